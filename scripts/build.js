@@ -1,0 +1,34 @@
+// Bundles each `src/**/NAME.main.ts` into `dist/NAME.js`. Programs share no chunks, so each pays only for its own imports.
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { basename } from "node:path";
+import { build } from "esbuild";
+
+const SUFFIX = ".main.ts";
+const entries = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) =>
+  path.endsWith(SUFFIX),
+);
+
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
+await Promise.all(
+  entries.map((path) => {
+    const name = basename(path, SUFFIX);
+    return build({
+      entryPoints: { [name]: `src/${path}` },
+      outdir: "dist",
+      chunkNames: `${name}/[name]-[hash]`,
+      bundle: true,
+      splitting: true,
+      format: "esm",
+      platform: "node",
+      target: "node20",
+      // lmdb is native code; the other two are optional accelerators of ws.
+      external: ["lmdb", "bufferutil", "utf-8-validate"],
+      // Bundled CommonJS packages call `require` for Node's own modules.
+      banner: {
+        js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+      },
+      logLevel: "warning",
+    });
+  }),
+);

@@ -1,0 +1,26 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name, include, more) => ({
+  test: {
+    name,
+    include,
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
+    ...more,
+  },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project("core", ["{src,test,bench}/**/*.test.ts"], { exclude: ["test/{kubectl,cluster}/**"] }),
+      project("kubectl", ["test/kubectl/**/*.test.ts"]),
+      project("cluster", ["test/cluster/**/*.test.ts"], {
+        testTimeout: 180_000,
+        hookTimeout: 300_000,
+        fileParallelism: false,
+      }),
+    ],
+  },
+});
