@@ -1,0 +1,37 @@
+// Keys and names that clients, games and Agones' own sidecars rely on.
+
+export const Label = {
+  fleet: "agones.dev/fleet",
+  set: "agones.dev/gameserverset",
+  gameServer: "agones.dev/gameserver",
+  role: "agones.dev/role",
+  safeToEvict: "agones.dev/safe-to-evict",
+} as const;
+
+export const Annotation = {
+  sdkVersion: "agones.dev/sdk-version",
+  container: "agones.dev/container",
+  devAddress: "agones.dev/dev-address",
+  erroredAt: "agones.dev/errored-at",
+  lastAllocated: "agones.dev/last-allocated",
+  readyContainerId: "agones.dev/ready-container-id",
+  passthroughPorts: "agones.dev/container-passthrough-port-assignment",
+  autoscalerSafeToEvict: "cluster-autoscaler.kubernetes.io/safe-to-evict",
+  /** When the game container started. Written only if the game's own liveness probe displaces ours. */
+  gameStarted: "status.regatta/game-started",
+  /** Why a server left service: an `EndCause`, a colon, then the details. */
+  endCause: "status.regatta/end-cause",
+} as const;
+
+/** What the SDK puts in front of a game's label and annotation keys. */
+export const SDK_KEY_PREFIX = "agones.dev/sdk-";
+
+export const FINALIZER = "agones.dev/controller";
+export const LEGACY_FINALIZER = "agones.dev";
+
+export const GAME_POD_ROLE = "gameserver";
+export const SIDECAR_CONTAINER = "agones-gameserver-sidecar";
+export const SIDECAR_PROBE_PORT = 8080;
+export const SDK_GRPC_PORT = 9357;
+export const SDK_HTTP_PORT = 9358;
+export const DEFAULT_PORT_RANGE = "default";

@@ -1,0 +1,68 @@
+import { subtract, type Int64 } from "../support/int64.ts";
+import { own } from "../support/json.ts";
+import type { GameServer, GameServerStatus } from "./gameserver.ts";
+import { isDeleting, withMetadata } from "./meta.ts";
+import { Annotation } from "./names.ts";
+import type { Priority } from "./schema.ts";
+
+const BEFORE_READY = ["PortAllocation", "Creating", "Starting", "Scheduled", "RequestReady"] as const;
+const FINAL = ["Shutdown", "Error", "Unhealthy"] as const;
+export const STATES = [...BEFORE_READY, "Ready", "Reserved", "Allocated", ...FINAL] as const;
+export type State = (typeof STATES)[number];
+
+const beforeReady = new Set<State>(BEFORE_READY);
+const final = new Set<State>(FINAL);
+
+export const isBeforeReady = (server: GameServer) => beforeReady.has(server.status.state);
+
+/** On its way out: it no longer counts as a member of its set. */
+export const isLeaving = (server: GameServer) => server.status.state === "Shutdown" || isDeleting(server);
+
+/** Can still change state. */
+export const isLive = (server: GameServer) => !final.has(server.status.state) && !isDeleting(server);
+
+/** Holds a match or is promised to one, so Regatta never removes it. */
+export const isInUse = (server: GameServer) =>
+  (server.status.state === "Allocated" || server.status.state === "Reserved") && !isDeleting(server);
+
+export function withStatus(server: GameServer, change: Partial<GameServerStatus>): GameServer {
+  return { ...server, status: { ...server.status, ...change } };
+}
+
+export type EndCause =
+  | "Shutdown"
+  | "MissedPings"
+  | "Exited"
+  | "OutOfMemory"
+  | "Evicted"
+  | "PodLost"
+  | "PodRefused"
+  | "Unschedulable"
+  | "Moved"
+  | "ScaleDown";
+
+/** Moves a server to a final state, with the reason on the object. */
+export function ended(server: GameServer, state: (typeof FINAL)[number], cause: EndCause, details: string) {
+  const annotations = { [Annotation.endCause]: `${cause}: ${details}` };
+  return withStatus(withMetadata(server, { annotations }), { state });
+}
+
+/** Capacity less count, for a counter or a list; undefined if the server has none of that name. */
+export function spareRoom(status: GameServerStatus, type: Priority["type"], key: string): Int64 | undefined {
+  if (type === "Counter") {
+    const counter = own(status.counters, key);
+    return counter && subtract(counter.capacity, counter.count);
+  }
+  const list = own(status.lists, key);
+  return list && subtract(list.capacity, list.values.length);
+}
+
+let lastStampNs = 0n;
+
+/** A value for `agones.dev/last-allocated`. No two from one process are equal, so watchers see every allocation. */
+export function allocationStamp(epochMs: number): string {
+  const nowNs = BigInt(Math.floor(epochMs)) * 1_000_000n;
+  const sameMillisecond = lastStampNs >= nowNs && lastStampNs < nowNs + 999_999n;
+  lastStampNs = sameMillisecond ? lastStampNs + 1n : nowNs;
+  return `${new Date(epochMs).toISOString().slice(0, -1)}${String(lastStampNs - nowNs).padStart(6, "0")}Z`;
+}
