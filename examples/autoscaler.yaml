@@ -1,0 +1,16 @@
+# Keeps three servers Ready, however many matches are in play.
+apiVersion: autoscaling.agones.dev/v1
+kind: FleetAutoscaler
+metadata:
+  name: guess
+spec:
+  fleetName: guess
+  policy:
+    type: Buffer
+    buffer:
+      bufferSize: 3
+      maxReplicas: 20
+  sync:
+    type: FixedInterval
+    fixedInterval:
+      seconds: 2
