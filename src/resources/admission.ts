@@ -54,6 +54,14 @@ export function objectSchema({
   };
 }
 
+const schemas = new WeakMap<object, Schema>();
+
+function schemaOf(rules: Parameters<typeof objectSchema>[0]): Schema {
+  let schema = schemas.get(rules);
+  if (!schema) schemas.set(rules, (schema = objectSchema(rules)));
+  return schema;
+}
+
 export interface Admitted<T extends KubeObject> {
   /** Meaningful only when there are no causes. */
   object: Draft<T>;
@@ -67,7 +75,7 @@ export function admit<T extends KubeObject>(
   given: unknown,
   admitting: Admitting<T>,
 ): Admitted<T> {
-  const { value, causes, unknownFields } = conform(objectSchema(rules), given);
+  const { value, causes, unknownFields } = conform(schemaOf(rules), given, "", admitting.old);
   const conformed = { metadata: {}, ...(value as object) } as Draft<T>;
   if (causes.length > 0) return { object: conformed, causes, unknownFields };
   const object = rules.withDefaults?.(conformed, admitting) ?? conformed;

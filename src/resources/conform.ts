@@ -24,20 +24,25 @@ const REPORTS_MAX = 100;
 
 /**
  * Does to a value what an API server does with a CRD's schema: drops unknown fields and stray nulls,
- * fills in defaults, and checks the rest. The input is not changed.
+ * fills in defaults, and checks the rest. The input is not changed. `known` is an earlier result, and
+ * whatever `value` still shares with it is taken as it is.
  */
-export function conform(schema: Schema, value: unknown, path = ""): Conformed {
+export function conform(schema: Schema, value: unknown, path = "", known?: unknown): Conformed {
   const walk = new Walk();
-  return { value: walk.visit(schema, value, path), causes: walk.causes, unknownFields: walk.unknownFields };
+  return {
+    value: walk.visit(schema, value, path, known),
+    causes: walk.causes,
+    unknownFields: walk.unknownFields,
+  };
 }
 
 class Walk {
   readonly causes: Cause[] = [];
   readonly unknownFields: UnknownField[] = [];
 
-  visit(schema: Schema, value: unknown, path: string): unknown {
+  visit(schema: Schema, value: unknown, path: string, known?: unknown): unknown {
     if (value === null && schema.nullable) return value;
-    if (schema.type === "object" && isRecord(value)) return this.#object(schema, value, path);
+    if (schema.type === "object" && isRecord(value)) return this.#object(schema, value, path, known);
     if (schema.type === "array" && Array.isArray(value)) return this.#array(schema, value, path);
     this.#report(checkScalar(schema, value, path));
     return value;
@@ -62,7 +67,12 @@ class Walk {
     return items.map((item, i) => this.visit(schema.items ?? {}, item, `${path}[${i}]`));
   }
 
-  #object(schema: Schema, given: Record<string, unknown>, path: string): Record<string, unknown> {
+  #object(
+    schema: Schema,
+    given: Record<string, unknown>,
+    path: string,
+    known: unknown,
+  ): Record<string, unknown> {
     const { properties, additionalProperties, maxProperties = Infinity } = schema;
     const prefix = path && `${path}.`;
     const keys = Object.keys(given);
@@ -75,7 +85,10 @@ class Walk {
       if (value === undefined) continue;
       if (key === "__proto__") this.#report(invalidValue(path, key, "is not allowed as a key"));
       else if (member) {
-        if (value !== null || member.nullable) result[key] = this.visit(member, value, prefix + key);
+        const before = isRecord(known) ? own(known, key) : undefined;
+        if (value === before) result[key] = value;
+        else if (value !== null || member.nullable)
+          result[key] = this.visit(member, value, prefix + key, before);
       } else if (schema["x-kubernetes-preserve-unknown-fields"]) result[key] = value;
       else if (this.unknownFields.length < REPORTS_MAX) {
         this.unknownFields.push({

@@ -1,0 +1,83 @@
+// What is checked and kept of `metadata`, for every kind alike.
+import type { Cause } from "../../resources/api-error.ts";
+import { forbidden, invalidValue, required } from "../../resources/causes.ts";
+import { type Kind, Namespaces } from "../../resources/kinds.ts";
+import {
+  checkAnnotations,
+  checkLabels,
+  isSubdomain,
+  keyFault,
+  LABEL_LENGTH_MAX,
+} from "../../resources/labels.ts";
+import type { ObjectMeta } from "../../resources/meta.ts";
+
+const NAME_RULE = "must consist of lower case alphanumeric characters";
+const ENDS_RULE = "and must start and end with an alphanumeric character";
+
+function* checkName(kind: Kind, name: string | undefined): Iterable<Cause> {
+  if (!name) yield required("metadata.name", "name or generateName is required");
+  else if (
+    kind === Namespaces &&
+    (!isSubdomain(name) || name.includes(".") || name.length > LABEL_LENGTH_MAX)
+  ) {
+    const why = `a lowercase RFC 1123 label ${NAME_RULE} or '-', at most ${LABEL_LENGTH_MAX} of them, ${ENDS_RULE}`;
+    yield invalidValue("metadata.name", name, why);
+  } else if (!isSubdomain(name)) {
+    const why = `a lowercase RFC 1123 subdomain ${NAME_RULE}, '-' or '.', at most 253 of them, ${ENDS_RULE}`;
+    yield invalidValue("metadata.name", name, why);
+  }
+}
+
+function* checkFinalizers({ finalizers = [] }: Partial<ObjectMeta>, old?: ObjectMeta): Iterable<Cause> {
+  const added = finalizers.filter((name) => !old?.finalizers?.includes(name));
+  for (const name of added) {
+    const fault = keyFault(name);
+    if (fault) yield invalidValue("metadata.finalizers", name, fault);
+  }
+  if (old?.deletionTimestamp && added.length > 0) {
+    yield forbidden("metadata.finalizers", "no new finalizers can be added if the object is being deleted");
+  }
+}
+
+/** Skips whatever is the very same as in `old`. */
+export function* checkObjectMeta(kind: Kind, given: Partial<ObjectMeta>, old?: ObjectMeta): Iterable<Cause> {
+  const { name, uid, labels, annotations, finalizers, ownerReferences } = given;
+  if (!old) yield* checkName(kind, name);
+  else if (uid && uid !== old.uid) yield invalidValue("metadata.uid", uid, "field is immutable");
+  if (labels !== old?.labels) yield* checkLabels(labels, "metadata.labels");
+  if (annotations !== old?.annotations) yield* checkAnnotations(annotations, "metadata.annotations");
+  if (finalizers !== old?.finalizers) yield* checkFinalizers(given, old);
+  const controllers = ownerReferences?.filter(({ controller }) => controller) ?? [];
+  if (controllers.length > 1) {
+    const names = controllers.map((owner) => owner.name);
+    yield invalidValue(
+      "metadata.ownerReferences",
+      names,
+      "Only one reference can have Controller set to true",
+    );
+  }
+}
+
+function unlessEmpty<T extends object>(collection: T | undefined): T | undefined {
+  for (const _ in collection) return collection;
+  return undefined;
+}
+
+/** The store's own fields from `identity`, and from `given` those that a client may set. */
+export function storedMetadata(identity: ObjectMeta, given: Partial<ObjectMeta>): ObjectMeta {
+  return {
+    name: identity.name,
+    generateName: identity.generateName,
+    namespace: identity.namespace,
+    uid: identity.uid,
+    resourceVersion: identity.resourceVersion,
+    generation: identity.generation,
+    creationTimestamp: identity.creationTimestamp,
+    deletionTimestamp: identity.deletionTimestamp,
+    deletionGracePeriodSeconds: identity.deletionGracePeriodSeconds,
+    labels: unlessEmpty(given.labels),
+    annotations: unlessEmpty(given.annotations),
+    ownerReferences: unlessEmpty(given.ownerReferences),
+    finalizers: unlessEmpty(given.finalizers),
+  };
+}

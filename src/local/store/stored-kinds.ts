@@ -1,0 +1,147 @@
+// Every kind that one machine stores. Kubernetes' own are checked only as far as Regatta reads them.
+import { ALL_RULES } from "../../resources/admission.ts";
+import { Events, type Kind, Leases, Namespaces, Nodes, Pods, Secrets } from "../../resources/kinds.ts";
+import type { Schema } from "../../resources/schema.ts";
+
+const text: Schema = { type: "string" };
+const flag: Schema = { type: "boolean" };
+const whole: Schema = { type: "integer" };
+const textMap: Schema = { type: "object", additionalProperties: text };
+const listOf = (items: Schema): Schema => ({ type: "array", items });
+const open = (properties: Record<string, Schema> = {}, required?: string[]): Schema => ({
+  type: "object",
+  properties,
+  required,
+  "x-kubernetes-preserve-unknown-fields": true,
+});
+
+export const METADATA_SCHEMA: Schema = {
+  type: "object",
+  description: "The object's name, labels, annotations and owners.",
+  properties: {
+    name: text,
+    generateName: text,
+    namespace: text,
+    uid: text,
+    resourceVersion: text,
+    generation: whole,
+    creationTimestamp: text,
+    deletionTimestamp: text,
+    deletionGracePeriodSeconds: whole,
+    labels: textMap,
+    annotations: textMap,
+    finalizers: listOf(text),
+    ownerReferences: listOf({
+      type: "object",
+      required: ["apiVersion", "kind", "name", "uid"],
+      properties: {
+        apiVersion: text,
+        kind: text,
+        name: text,
+        uid: text,
+        controller: flag,
+        blockOwnerDeletion: flag,
+      },
+    }),
+    managedFields: listOf(open()),
+    selfLink: text,
+  },
+};
+
+export interface CoreRules {
+  kind: Kind;
+  description: string;
+  /** Of the whole object. Its metadata is checked apart. */
+  schema: Schema;
+  selectableFields?: string[];
+}
+
+const conditions = listOf(open({ type: text, status: text, reason: text, message: text }, ["type"]));
+const containerStatuses = listOf(open({ name: text, state: open(), lastState: open() }, ["name"]));
+const involved = ["apiVersion", "kind", "namespace", "name", "uid"];
+
+export const CORE_RULES: readonly CoreRules[] = [
+  {
+    kind: Pods,
+    description: "The processes of one game server.",
+    schema: open(
+      {
+        spec: open({ nodeName: text }, ["containers"]),
+        status: open({
+          phase: text,
+          podIPs: listOf(open({ ip: text }, ["ip"])),
+          conditions,
+          containerStatuses,
+          initContainerStatuses: containerStatuses,
+        }),
+      },
+      ["spec"],
+    ),
+    selectableFields: ["spec.nodeName", "status.phase"],
+  },
+  {
+    kind: Nodes,
+    description: "This machine.",
+    schema: open({
+      spec: open({
+        unschedulable: flag,
+        taints: listOf(open({ key: text, effect: text }, ["key", "effect"])),
+      }),
+      status: open({
+        addresses: listOf(open({ type: text, address: text }, ["type", "address"])),
+        allocatable: open(),
+        conditions,
+      }),
+    }),
+  },
+  {
+    kind: Namespaces,
+    description: "A scope for names. Deleting one deletes all that is in it.",
+    schema: open({ status: open({ phase: text }) }),
+    selectableFields: ["status.phase"],
+  },
+  {
+    kind: Events,
+    description: "Something that happened to an object. It is kept for an hour.",
+    schema: open(
+      {
+        involvedObject: open(Object.fromEntries(involved.map((field) => [field, text]))),
+        type: text,
+        reason: text,
+        message: text,
+        lastTimestamp: text,
+      },
+      ["involvedObject"],
+    ),
+    selectableFields: ["type", "reason", ...involved.map((field) => `involvedObject.${field}`)],
+  },
+  {
+    kind: Secrets,
+    description: "Credentials, such as the client certificate for another cluster's allocator.",
+    schema: open({
+      type: { ...text, default: "Opaque" },
+      data: {
+        type: "object",
+        additionalProperties: { ...text, pattern: "^[A-Za-z0-9+/\\r\\n]*={0,2}\\s*$" },
+      },
+      stringData: textMap,
+    }),
+    selectableFields: ["type"],
+  },
+  {
+    kind: Leases,
+    description: "A lock that is held for a time.",
+    schema: open({ spec: open({ holderIdentity: text, leaseDurationSeconds: whole, renewTime: text }) }),
+  },
+];
+
+export const STORED_KINDS: readonly Pick<CoreRules, "kind" | "description" | "selectableFields">[] = [
+  ...ALL_RULES,
+  ...CORE_RULES,
+];
+
+/** The stored kind that an object, or a reference to one, names. */
+export function storedKindOf(named: { apiVersion: string; kind: string }): Kind | undefined {
+  return STORED_KINDS.find(({ kind }) => kind.kind === named.kind && kind.apiVersion === named.apiVersion)
+    ?.kind;
+}
