@@ -1,12 +1,10 @@
 #!/usr/bin/env node
-// A file in commands/ only declares its command, and imports the work when it runs, so that help is instant.
 import { Command, CommanderError } from "commander";
 import { messageOf } from "../support/log.ts";
 import { VERSION } from "../support/version.ts";
+import { COMMANDS } from "./command-list.ts";
 import { CommandError, Exit } from "./exit.ts";
 import { tell } from "./terminal.ts";
-
-const COMMANDS: Command[] = [];
 
 const program = new Command("regatta")
   .description("Keeps fleets of dedicated game servers warm, on one machine or on Kubernetes.")
