@@ -1,7 +1,10 @@
 # Builds images from folders and imports them into the cluster's containerd.
 
 REGATTA_IMAGE=lab.local/regatta
-NODE_PROGRAM=$(realpath "${LAB_NODE:-$(command -v node)}")
+# The release line that the Dockerfile ships.
+NODE_LTS=26
+SHIPPED_NODE=$TOOLS/node-$NODE_LTS/bin/node
+NODE_PROGRAM=$(realpath -m "${LAB_NODE:-$SHIPPED_NODE}")
 
 new_layout() {
   umoci init --layout "$1"
@@ -32,10 +35,13 @@ node_layout() (
   if [[ ! -d $layout ]]; then
     mkdir -p "$TOOLS/images"
     work=$(mktemp -d -p "$TOOLS/images") && trap 'rm -rf "$work"' EXIT
-    mkdir -p "$work"/root/{tmp,opt/bin} && chmod 1777 "$work/root/tmp"
-    { echo "$NODE_PROGRAM" && ldd "$NODE_PROGRAM" | grep -o '/[^ ]*'; } | xargs cp -L --parents -t "$work/root"
+    mkdir -p "$work"/root/{tmp,opt/bin,opt/lib} && chmod 1777 "$work/root/tmp"
+    cp "$NODE_PROGRAM" "$work/root/opt/bin/node"
+    # The system's libraries keep their paths. conda-forge's are looked for in ../lib, beside the program.
+    ldd "$NODE_PROGRAM" | grep -o '/[^ ]*' | while read -r library; do
+      if [[ $library =~ ^(/usr)?/lib ]]; then cp -L --parents "$library" "$work/root"; else cp -L "$library" "$work/root/opt/lib"; fi
+    done
     chmod -R a+rX "$work/root"
-    ln -s "$NODE_PROGRAM" "$work/root/opt/bin/node"
     new_layout "$work/oci"
     umoci insert --image "$work/oci:image" "$work/root" /
     umoci config --image "$work/oci:image" --config.env PATH=/opt/bin --config.workingdir /app
