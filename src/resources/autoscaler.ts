@@ -108,8 +108,15 @@ export const FleetAutoscalerStatusSchema = object({
   scalingLimited: boolean({ default: false }),
   lastScaleTime: optional(nullable(dateTime())),
   lastAppliedPolicy: optional(string()),
+  reason: optional(string({ description: "Why the last evaluation gave this size, or gave none." })),
 });
 
+export type BufferPolicy = Static<typeof BufferSchema>;
+export type CapacityPolicy = Static<typeof CapacitySchema>;
+export type Endpoint = Static<typeof EndpointSchema>;
+export type WasmPolicy = Static<typeof WasmSchema>;
+export type SchedulePolicy = Static<typeof ScheduleSchema>;
+export type ChainEntry = Static<typeof ChainEntrySchema>;
 export type Policy = Static<typeof PolicySchema>;
 export type FleetAutoscalerSpec = Static<typeof FleetAutoscalerSpecSchema>;
 export type FleetAutoscalerStatus = Static<typeof FleetAutoscalerStatusSchema>;

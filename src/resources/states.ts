@@ -29,17 +29,19 @@ export function withStatus(server: GameServer, change: Partial<GameServerStatus>
   return { ...server, status: { ...server.status, ...change } };
 }
 
-export type EndCause =
-  | "Shutdown"
-  | "MissedPings"
-  | "Exited"
-  | "OutOfMemory"
-  | "Evicted"
-  | "PodLost"
-  | "PodRefused"
-  | "Unschedulable"
-  | "Moved"
-  | "ScaleDown";
+export const END_CAUSES = [
+  "Shutdown",
+  "MissedPings",
+  "Exited",
+  "OutOfMemory",
+  "Evicted",
+  "PodLost",
+  "PodRefused",
+  "Unschedulable",
+  "Moved",
+  "ScaleDown",
+] as const;
+export type EndCause = (typeof END_CAUSES)[number];
 
 /** Moves a server to a final state, with the reason on the object. */
 export function ended(server: GameServer, state: (typeof FINAL)[number], cause: EndCause, details: string) {
