@@ -1,11 +1,25 @@
 // A file in commands/ only declares its command. Its action imports the work, so that help is instant.
 import type { Command } from "commander";
+import { allocate } from "./commands/allocate.ts";
+import { apply } from "./commands/apply.ts";
+import { remove } from "./commands/delete.ts";
+import { describe } from "./commands/describe.ts";
+import { get } from "./commands/get.ts";
+import { logs } from "./commands/logs.ts";
+import { scale } from "./commands/scale.ts";
 
 /** In the order of `--help`. */
 export const COMMANDS: Command[] = [
   // One machine
 
   // Fleets and servers
+  apply,
+  get,
+  describe,
+  scale,
+  allocate,
+  logs,
+  remove,
 
   // Developing a game
 ];

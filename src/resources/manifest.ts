@@ -16,7 +16,7 @@ export interface ManifestDocument {
   /** Integers that a number would round are bigints. */
   value: unknown;
   /** The line of a field, named as in a `Cause`; for one that is absent, that of its nearest parent. */
-  lineOf(field?: string): number;
+  lineOf: (field?: string) => number;
 }
 
 export interface ReadOptions extends Partial<Limits> {

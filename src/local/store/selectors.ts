@@ -26,13 +26,22 @@ function parseRequirement(term: string): Requirement | undefined {
   return { key, operator: operator === "!=" || operator === "notin" ? "NotIn" : "In", values };
 }
 
-function labelMatcher(term: string): Matcher {
+function checkedRequirement(term: string): Requirement {
   const refuse = (why: string) => badRequest(`unable to parse requirement "${term}": ${why}`);
   const requirement = parseRequirement(term);
   if (!requirement)
     throw refuse("expected key, !key, key=value, key!=value, key in (a,b) or key notin (a,b)");
   const fault = keyFault(requirement.key) ?? requirement.values?.map(labelValueFault).find(Boolean);
   if (fault) throw refuse(fault);
+  return requirement;
+}
+
+/** Throws a 400 for a selector that is malformed. */
+export function parseLabelSelector(selector?: string): Requirement[] {
+  return termsOf(selector).map(checkedRequirement);
+}
+
+function labelMatcher(requirement: Requirement): Matcher {
   return ({ metadata }) => meets(metadata.labels, requirement);
 }
 
@@ -52,7 +61,7 @@ export function matcherFor(scope: Scope, selectableFields: readonly string[] = [
   const selectable = ["metadata.name", "metadata.namespace", ...selectableFields];
   const matchers = [
     ...termsOf(fieldSelector).map((term) => fieldMatcher(term, selectable)),
-    ...termsOf(labelSelector).map(labelMatcher),
+    ...parseLabelSelector(labelSelector).map(labelMatcher),
   ];
   return (object) =>
     (!namespace || object.metadata.namespace === namespace) && matchers.every((matches) => matches(object));
