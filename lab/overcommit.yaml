@@ -1,13 +1,13 @@
 # Cuts the CPU requests of new game Pods to 1m.
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
-metadata: {name: overcommit}
+metadata: { name: overcommit }
 spec:
   failurePolicy: Fail
   reinvocationPolicy: Never
   matchConstraints:
-    objectSelector: {matchLabels: {agones.dev/role: gameserver}}
-    resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
+    objectSelector: { matchLabels: { agones.dev/role: gameserver } }
+    resourceRules: [{ apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods] }]
   mutations:
     - patchType: ApplyConfiguration
       applyConfiguration:
@@ -20,5 +20,5 @@ spec:
 ---
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicyBinding
-metadata: {name: overcommit}
-spec: {policyName: overcommit}
+metadata: { name: overcommit }
+spec: { policyName: overcommit }
