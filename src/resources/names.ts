@@ -21,6 +21,10 @@ export const Annotation = {
   gameStarted: "status.regatta/game-started",
   /** Why a server left service: an `EndCause`, a colon, then the details. */
   endCause: "status.regatta/end-cause",
+  /** The SDK server's last write, by which it tells whether one whose answer was lost has landed. */
+  sdkReceipt: "status.regatta/sdk-receipt",
+  /** Names the counter or list that holds a server's rooms. */
+  readyWhenEmpty: "regatta/ready-when-empty",
 } as const;
 
 /** What the SDK puts in front of a game's label and annotation keys. */
