@@ -2,11 +2,15 @@
 import type { Command } from "commander";
 import { allocate } from "./commands/allocate.ts";
 import { apply } from "./commands/apply.ts";
+import { check } from "./commands/check.ts";
+import { completion } from "./commands/completion.ts";
 import { remove } from "./commands/delete.ts";
 import { describe } from "./commands/describe.ts";
 import { get } from "./commands/get.ts";
+import { init } from "./commands/init.ts";
 import { logs } from "./commands/logs.ts";
 import { scale } from "./commands/scale.ts";
+import { schema } from "./commands/schema.ts";
 
 /** In the order of `--help`. */
 export const COMMANDS: Command[] = [
@@ -22,4 +26,8 @@ export const COMMANDS: Command[] = [
   remove,
 
   // Developing a game
+  init,
+  check,
+  schema,
+  completion,
 ];

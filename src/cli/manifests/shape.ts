@@ -45,18 +45,17 @@ export interface Shaped extends Manifest {
 export function checkShape(manifest: Manifest, findings: Findings): Shaped {
   const kind = kindOf(manifest, findings);
   const schema = kind && MANIFEST_SCHEMAS.get(kind);
-  if (!kind || !schema) {
-    const { value, causes } = conform(METADATA_SCHEMA, manifest.object.metadata ?? {});
-    return { ...manifest, metadata: causes.length > 0 ? {} : (value as Partial<ObjectMeta>) };
-  }
+  const meta = conform(METADATA_SCHEMA, manifest.object.metadata ?? {});
+  const metadata = meta.causes.length > 0 ? {} : (meta.value as Partial<ObjectMeta>);
+  if (!kind || !schema) return { ...manifest, metadata };
+
   const { value, causes, unknownFields } = conform(schema, manifest.object);
   for (const unknown of unknownFields.filter(({ field }) => !ADDED_BY_CRD.test(field))) {
     findings.error(manifest, unknown.field, `unknown field${hintFor(unknown, schema)}`);
   }
   for (const { field, message } of causes) findings.error(manifest, field, message);
-  if (causes.length > 0) return { ...manifest, kind, metadata: {} };
+  if (causes.length > 0) return { ...manifest, kind, metadata };
 
-  const { metadata = {} } = value as Partial<Shaped>;
   const name =
     kind === Allocations ? "unused" : metadata.name || (metadata.generateName && `${metadata.generateName}x`);
   for (const { field, message } of checkObjectMeta(kind, { ...metadata, name })) {
