@@ -14,8 +14,9 @@ const project = (name, include, more) => ({
 export default defineConfig({
   test: {
     projects: [
-      project("core", ["{src,test,bench}/**/*.test.ts"], { exclude: ["test/{kubectl,cluster}/**"] }),
+      project("core", ["{src,test,bench}/**/*.test.ts"], { exclude: ["test/{kubectl,cluster,package}/**"] }),
       project("kubectl", ["test/kubectl/**/*.test.ts"]),
+      project("package", ["test/package/**/*.test.ts"], { testTimeout: 300_000, hookTimeout: 300_000 }),
       project("cluster", ["test/cluster/**/*.test.ts"], {
         testTimeout: 180_000,
         hookTimeout: 300_000,

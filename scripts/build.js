@@ -1,7 +1,8 @@
 // Bundles each `src/**/NAME.main.ts` into `dist/NAME.js`. Programs share no chunks, so each pays only for its own imports.
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { noticesFor } from "./notices.js";
 
 const SUFFIX = ".main.ts";
 const entries = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) =>
@@ -10,7 +11,7 @@ const entries = readdirSync("src", { recursive: true, encoding: "utf8" }).filter
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
-await Promise.all(
+const results = await Promise.all(
   entries.map((path) => {
     const name = basename(path, SUFFIX);
     return build({
@@ -28,7 +29,9 @@ await Promise.all(
       banner: {
         js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
       },
+      metafile: true,
       logLevel: "warning",
     });
   }),
 );
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(results.map(({ metafile }) => metafile)));

@@ -1,0 +1,20 @@
+// Adds to `dist` what only the package needs: the manifests' JSON Schema and the client's declarations.
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const node = (...args) => execFileSync(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
+
+writeFileSync("dist/schema.json", node("dist/regatta.js", "schema"));
+
+const scratch = mkdtempSync(join(tmpdir(), "regatta-types-"));
+try {
+  const emit = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly"];
+  node("node_modules/typescript/bin/tsc", ...emit, "--rootDir", ".", "--outDir", scratch);
+  for (const file of ["client.main.d.ts", "types.d.ts"]) {
+    cpSync(join(scratch, "src/matchmaking", file), join("dist/types", file));
+  }
+} finally {
+  rmSync(scratch, { recursive: true });
+}
