@@ -7,6 +7,7 @@ import type { Namespace, Pod, Secret } from "../../resources/core.ts";
 import { Namespaces, Pods, Secrets } from "../../resources/kinds.ts";
 import { type KubeObject, withMetadata } from "../../resources/meta.ts";
 import { mapValues, sameJson } from "../../support/json.ts";
+import { withScheduled } from "./scheduler.ts";
 import type { CoreRules } from "./stored-kinds.ts";
 
 export function admitCore(
@@ -40,12 +41,7 @@ function withStringDataEncoded({ stringData, ...secret }: Secret & { stringData?
 /** Setting `nodeName` stands for Kubernetes' Binding, which also sets the condition. */
 function podWithDefaults(pod: Pod, old?: Pod): Pod {
   if (!old) return { ...pod, status: { phase: "Pending" } };
-  if (old.spec.nodeName || !pod.spec.nodeName) return pod;
-  const others = pod.status?.conditions?.filter(({ type }) => type !== "PodScheduled") ?? [];
-  return {
-    ...pod,
-    status: { ...pod.status, conditions: [...others, { type: "PodScheduled", status: "True" }] },
-  };
+  return old.spec.nodeName || !pod.spec.nodeName ? pod : withScheduled(pod, { status: "True" });
 }
 
 /** A Pod's spec is what gets run, so only a GameServer's admitted template may decide it. */

@@ -2,6 +2,7 @@ import { ApiError } from "../../resources/api-error.ts";
 import type { Kind } from "../../resources/kinds.ts";
 import { keyOf, type KubeObject, type Ref } from "../../resources/meta.ts";
 import type { Clock } from "../../support/clock.ts";
+import { compare } from "../../support/int64.ts";
 import { messageOf } from "../../support/log.ts";
 import { atVersion, type Change, History } from "./history.ts";
 import { tooLarge } from "./refusals.ts";
@@ -69,6 +70,8 @@ export class Ledger {
       const history = new History(clock, historyLength, this.#durableVersion);
       this.tables.set(kind, { kind, selectableFields, durable: new Shelf(), latest: new Shelf(), history });
     }
+    // Shelves keep the order of creation, which is the order that Events expire in.
+    objects.sort((a, b) => compare(a.metadata.creationTimestamp, b.metadata.creationTimestamp));
     for (const object of objects) this.#restore(object);
   }
 
@@ -93,11 +96,11 @@ export class Ledger {
     this.#unsure.set(journalKey(table, object.metadata), this.json.of(object));
   }
 
-  put<T extends KubeObject>(table: Table, given: T): T {
+  /** Being large never keeps an object from the store's own changes, such as a mark for deletion. */
+  put<T extends KubeObject>(table: Table, given: T, { isFromClient = false } = {}): T {
     const object = atVersion(given, this.nextVersion);
     const json = this.json.of(object);
-    // Being large must not keep an object from being marked for deletion.
-    if (json.length > OBJECT_LENGTH_MAX + (object.metadata.deletionTimestamp ? 1024 : 0)) {
+    if (isFromClient && json.length > OBJECT_LENGTH_MAX) {
       throw tooLarge(`${object.kind} "${object.metadata.name}" would be over the limit of 1.5 MiB`);
     }
     return this.#stage(table, object, json);

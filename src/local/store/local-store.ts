@@ -2,7 +2,8 @@ import type { DeleteOptions, Listing, Scope, Store, WatchEvent, WatchOptions } f
 import { rulesFor } from "../../resources/admission.ts";
 import { alreadyExists, conflict, invalid, notFound } from "../../resources/api-error.ts";
 import { invalidValue } from "../../resources/causes.ts";
-import { Events, type Kind, Namespaces } from "../../resources/kinds.ts";
+import type { Pod } from "../../resources/core.ts";
+import { Events, type Kind, Namespaces, Nodes, Pods } from "../../resources/kinds.ts";
 import { type Draft, isDeleting, type KubeObject, type ObjectMeta, type Ref } from "../../resources/meta.ts";
 import { type Clock, type Random, systemClock, timestamp } from "../../support/clock.ts";
 import { compare } from "../../support/int64.ts";
@@ -13,7 +14,8 @@ import { generateName, newUid } from "./identity.ts";
 import { type Journal, Ledger, type Table } from "./ledger.ts";
 import { mergePatch } from "./merge-patch.ts";
 import { badRequest, expired, notAllowed } from "./refusals.ts";
-import { matcherFor } from "./selectors.ts";
+import { Scheduler } from "./scheduler.ts";
+import { type Matcher, matcherFor } from "./selectors.ts";
 
 export interface LocalStoreOptions extends GateOptions {
   clock?: Clock;
@@ -22,11 +24,19 @@ export interface LocalStoreOptions extends GateOptions {
   journal?: Journal;
   /** How many changes of each kind a watch can resume from. */
   historyLength?: number;
+  /** Whether the store also does a scheduler's work, for a single Node. */
+  schedulesPods?: boolean;
+}
+
+export interface RemoveOptions<T> extends DeleteOptions, Pick<WriteOptions, "dryRun"> {
+  /** Is asked about the latest version, with nothing between its answer and the removal. */
+  onlyIf?: (object: T) => boolean;
 }
 
 export const DEFAULT_NAMESPACE = "default";
 export const EVENT_LIFETIME_MS = 3_600_000;
 export const EVENTS_PER_NAMESPACE_MAX = 5000;
+const FROM_CLIENT = { isFromClient: true };
 const MODIFIED =
   "the object has been modified; please apply your changes to the latest version and try again";
 
@@ -37,6 +47,7 @@ export class LocalStore implements Store {
   readonly #gate: Gate;
   readonly #ledger: Ledger;
   readonly #namespaces: Table;
+  readonly #scheduler: Scheduler | undefined;
 
   constructor(options: LocalStoreOptions) {
     const { clock = systemClock, random = Math.random, journal, historyLength = 8192 } = options;
@@ -45,6 +56,9 @@ export class LocalStore implements Store {
     this.#gate = new Gate(options);
     this.#ledger = new Ledger(clock, historyLength, journal);
     this.#namespaces = this.#ledger.table(Namespaces);
+    if (options.schedulesPods) {
+      this.#scheduler = new Scheduler(this.#ledger.table(Pods).latest, this.#ledger.table(Nodes).latest);
+    }
     if (!this.#namespaces.durable.get({ name: DEFAULT_NAMESPACE })) {
       const identity = { ...this.#identity({ name: DEFAULT_NAMESPACE }), uid: newUid(random, 1) };
       this.#ledger.seed(this.#namespaces, this.#gate.created(Namespaces, {}, identity, {}));
@@ -58,8 +72,8 @@ export class LocalStore implements Store {
   }
 
   async list<T extends KubeObject>(kind: Kind<T>, scope: Scope = {}): Promise<Listing<T>> {
-    const { durable, selectableFields } = this.#ledger.table(kind);
-    const matches = matcherFor(scoped(kind, scope), selectableFields);
+    const { durable } = this.#ledger.table(kind);
+    const matches = this.matcher(kind, scope);
     // A full disk must not stop reads.
     if (kind === (Events as Kind) && this.#expireEvents()) await this.#ledger.settled()?.catch(() => {});
     const items = [...durable.values(scoped(kind, scope).namespace)].filter(matches).sort(byName) as T[];
@@ -71,9 +85,9 @@ export class LocalStore implements Store {
     options: WatchOptions,
     onEvent: (event: WatchEvent<T>) => void,
   ): Promise<void> {
-    const { history, selectableFields } = this.#ledger.table(kind);
+    const { history } = this.#ledger.table(kind);
     const { resourceVersion, signal } = options;
-    const matches = matcherFor(scoped(kind, options), selectableFields);
+    const matches = this.matcher(kind, options);
     if (!/^\d+$/.test(resourceVersion)) throw badRequest(`invalid resource version "${resourceVersion}"`);
     const version = Number(resourceVersion);
     if (version > this.#ledger.durableVersion)
@@ -88,7 +102,8 @@ export class LocalStore implements Store {
       if (table.latest.get(identity)) throw alreadyExists(kind, identity.name);
       if (options.dryRun) return created;
       if (kind === (Events as Kind)) this.#expireEvents(identity.namespace);
-      return this.#ledger.put(table, created);
+      const placed = kind === (Pods as Kind) && this.#scheduler?.place(created as KubeObject as Pod);
+      return this.#ledger.put(table, placed || created, FROM_CLIENT) as T;
     });
   }
 
@@ -133,18 +148,23 @@ export class LocalStore implements Store {
   }
 
   /** `delete`, which also gives the object's last state and whether it is gone. */
-  remove(kind: Kind, ref: Ref, options: DeleteOptions & Pick<WriteOptions, "dryRun"> = {}) {
+  remove<T extends KubeObject>(kind: Kind<T>, ref: Ref, options: RemoveOptions<T> = {}) {
     return this.#write(kind, (table) => {
-      const old = latest(table, ref);
+      const old = latest(table, ref) as T;
       checkPreconditions(kind, old, options.preconditions);
-      if (kind === Namespaces && ref.name === DEFAULT_NAMESPACE) {
+      if (table === this.#namespaces && ref.name === DEFAULT_NAMESPACE) {
         throw notAllowed(`namespaces "${ref.name}" is forbidden: this namespace may not be deleted`);
       }
-      if (options.dryRun) return { object: old, isGone: false };
-      if (kind === Namespaces) this.#empty(ref.name);
-      const object = this.#delete(table, old, options);
+      if (options.dryRun || options.onlyIf?.(old) === false) return { object: old, isGone: false };
+      if (table === this.#namespaces) this.#empty(ref.name);
+      const object = this.#delete(table, old, options) as T;
       return { object, isGone: !table.latest.get(old.metadata) };
     });
+  }
+
+  /** Throws a 400 for a selector that is malformed. */
+  matcher(kind: Kind, scope: Scope): Matcher {
+    return matcherFor(scoped(kind, scope), this.#ledger.table(kind).selectableFields);
   }
 
   /** An object's JSON, shared by all who ask for it soon after its write. */
@@ -160,7 +180,9 @@ export class LocalStore implements Store {
   /** Even a refusal or a no-op may rest on a pending change, so every answer waits for what came before. */
   async #write<R>(kind: Kind, decide: (table: Table) => R): Promise<R> {
     try {
-      return decide(this.#ledger.table(kind));
+      const decided = decide(this.#ledger.table(kind));
+      for (const pod of this.#scheduler?.reconsidered() ?? []) this.#ledger.put(this.#ledger.table(Pods), pod);
+      return decided;
     } finally {
       await this.#ledger.settled();
     }
@@ -204,7 +226,7 @@ export class LocalStore implements Store {
   }
 
   #store<T extends KubeObject>(table: Table, object: T): T {
-    return this.#canGo(table, object) ? this.#drop(table, object) : this.#ledger.put(table, object);
+    return this.#canGo(table, object) ? this.#drop(table, object) : this.#ledger.put(table, object, FROM_CLIENT);
   }
 
   #canGo(table: Table, object: KubeObject): boolean {

@@ -1,8 +1,16 @@
+import type { Listener } from "../../control/cache.ts";
 import type { KubeObject, Ref } from "../../resources/meta.ts";
 
 /** Objects of one kind by namespace and name, each namespace in the order of creation. */
 export class Shelf {
   readonly #namespaces = new Map<string, Map<string, KubeObject>>();
+  #observer: Listener<KubeObject> | undefined;
+
+  /** Calls `observer` for what is here now, then on each change. A shelf has one at most. */
+  observe(observer: Listener<KubeObject>): void {
+    for (const object of this.values()) observer(undefined, object);
+    this.#observer = observer;
+  }
 
   get({ namespace = "", name }: Ref): KubeObject | undefined {
     return this.#namespaces.get(namespace)?.get(name);
@@ -12,8 +20,10 @@ export class Shelf {
   set({ namespace = "", name }: Ref, object: KubeObject | undefined): void {
     let named = this.#namespaces.get(namespace);
     if (!named) this.#namespaces.set(namespace, (named = new Map()));
+    this.#observer?.(named.get(name), object);
     if (object) named.set(name, object);
-    else if (named.delete(name) && named.size === 0) this.#namespaces.delete(namespace);
+    else named.delete(name);
+    if (named.size === 0) this.#namespaces.delete(namespace);
   }
 
   count(namespace: string): number {

@@ -57,6 +57,7 @@ export interface CoreRules {
 }
 
 const conditions = listOf(open({ type: text, status: text, reason: text, message: text }, ["type"]));
+const containers = listOf(open({ name: text, ports: listOf(open({ hostPort: whole, protocol: text })) }, ["name"]));
 const containerStatuses = listOf(open({ name: text, state: open(), lastState: open() }, ["name"]));
 const involved = ["apiVersion", "kind", "namespace", "name", "uid"];
 
@@ -66,7 +67,16 @@ export const CORE_RULES: readonly CoreRules[] = [
     description: "The processes of one game server.",
     schema: open(
       {
-        spec: open({ nodeName: text }, ["containers"]),
+        spec: open(
+          {
+            nodeName: text,
+            containers,
+            initContainers: containers,
+            tolerations: listOf(open()),
+            terminationGracePeriodSeconds: whole,
+          },
+          ["containers"],
+        ),
         status: open({
           phase: text,
           podIPs: listOf(open({ ip: text }, ["ip"])),
