@@ -14,7 +14,7 @@ export async function reportReady({ store, clock }: Source, server: GameServer, 
   const state = isRegatta && native && server.status.address ? "Ready" : "RequestReady";
   const { resourceVersion } = server.metadata;
   await store.patch(GameServers, server.metadata, { metadata: { resourceVersion }, status: { state } });
-  await store.create(Events, stateEvent(server, state, timestamp(clock.now())));
+  if (!isRegatta) await store.create(Events, stateEvent(server, state, timestamp(clock.now())));
 }
 
 function stateEvent({ metadata }: GameServer, state: string, now: string): Draft<Event> {

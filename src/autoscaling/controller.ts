@@ -3,6 +3,7 @@ import type { Context } from "../control/context.ts";
 import { type Recorder, warning } from "../control/events.ts";
 import type { Mirror } from "../control/mirror.ts";
 import { type Outcome, revisit, SETTLED, WorkQueue } from "../control/work-queue.ts";
+import { forecasts } from "../fleets/forecasts.ts";
 import type { FleetAutoscaler } from "../resources/autoscaler.ts";
 import type { Fleet } from "../resources/fleet.ts";
 import { FleetAutoscalers, Fleets, GameServers } from "../resources/kinds.ts";
@@ -56,6 +57,10 @@ class AutoscalerController {
       const fleet = after ?? before;
       if (fleet) this.#byFleet(keyOf(fleet.metadata)).forEach((autoscaler) => this.#track(autoscaler, false));
     });
+    this.context.shared(forecasts).sizeOf = (fleet) => {
+      const [key, ...rivals] = this.#byFleet(keyOf(fleet.metadata)).keys();
+      return rivals.length > 0 ? undefined : this.#scalers.get(key ?? "")?.foresee(fleet);
+    };
     this.context.signal.addEventListener("abort", () => this.#scalers.forEach((_, key) => this.#drop(key)));
   }
 

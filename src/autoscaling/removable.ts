@@ -1,19 +1,11 @@
 import type { Context } from "../control/context.ts";
 import { scaleDownOrder } from "../fleets/scale-down-order.ts";
 import { nodeLoads } from "../gameservers/node-load.ts";
+import { serversByFleet } from "../gameservers/server-indexes.ts";
 import type { Fleet } from "../resources/fleet.ts";
 import type { GameServer } from "../resources/gameserver.ts";
-import { GameServers } from "../resources/kinds.ts";
 import { keyOf } from "../resources/meta.ts";
-import { Label } from "../resources/names.ts";
 import { isInUse, isLeaving } from "../resources/states.ts";
-
-function serversByFleet(context: Context) {
-  return context.mirror(GameServers).index(({ metadata: { namespace, labels } }) => {
-    const name = labels?.[Label.fleet];
-    return name && keyOf({ namespace, name });
-  });
-}
 
 /** In the order of a real scale-down. Servers that are leaving are already out of the Fleet's totals. */
 export function removableServers(context: Context, { metadata, spec }: Fleet): GameServer[] {

@@ -9,6 +9,8 @@ export interface Follower<T> {
   /** The whole state: at the start, and again whenever the store could not resume the watch. */
   replace(listing: Listing<T>): void;
   apply(event: WatchEvent<T>): void;
+  /** The store could not be reached. */
+  onOutage?(): void;
 }
 
 export interface Source {
@@ -53,8 +55,11 @@ export async function follow<T extends KubeObject>(
       if (clock.now() - startedAt >= HEALTHY_WATCH_MS) failures = 0;
     } catch (error) {
       if (isExpired(error)) resourceVersion = undefined;
-      // One break is routine; saying so at every retry of a long outage would flood the log.
-      else if (failures % 30 === 3) log.warn(`cannot follow ${kind.plural}; still trying`, { error });
+      else {
+        follower.onOutage?.();
+        // One break is routine; saying so at every retry of a long outage would flood the log.
+        if (failures % 30 === 3) log.warn(`cannot follow ${kind.plural}; still trying`, { error });
+      }
     }
     if (failures++ > 0) await sleep(clock, backoffMs(failures - 1, RETRY_FIRST_MS, RETRY_MAX_MS), signal);
   }

@@ -14,13 +14,14 @@ function trimContainerStatus({ name, containerID, restartCount, state, lastState
 }
 
 function trimPod({ apiVersion, kind, metadata, spec, status = {} }: Pod): Pod {
-  const { phase, reason, message, podIPs, conditions, containerStatuses } = status;
+  const { phase, reason, message, podIPs, conditions, containerStatuses, initContainerStatuses } = status;
   return {
     apiVersion,
     kind,
     metadata: { ...metadata, managedFields: undefined },
     spec: {
       nodeName: spec.nodeName,
+      restartPolicy: spec.restartPolicy,
       containers: spec.containers.map(trimContainer),
       initContainers: spec.initContainers?.map(trimContainer),
     },
@@ -31,6 +32,7 @@ function trimPod({ apiVersion, kind, metadata, spec, status = {} }: Pod): Pod {
       podIPs,
       conditions: conditions?.filter(({ type }) => type === "PodScheduled" || type === "DisruptionTarget"),
       containerStatuses: containerStatuses?.map(trimContainerStatus),
+      initContainerStatuses: initContainerStatuses?.map(trimContainerStatus),
     },
   };
 }

@@ -16,6 +16,8 @@ export interface MirrorOptions<T> {
 export class Mirror<T extends KubeObject> extends Cache<T> {
   /** Resolves once the first listing is in, or the mirror is stopped. */
   readonly synced: Promise<void>;
+  /** When the store was last found unreachable. */
+  lastOutageAt = -Infinity;
   readonly #store: Store;
   readonly #kind: Kind<T>;
   readonly #activity: Activity;
@@ -36,6 +38,7 @@ export class Mirror<T extends KubeObject> extends Cache<T> {
         },
         apply: (event) =>
           this.apply(event.type === "BOOKMARK" ? event : { ...event, object: trim(event.object) }),
+        onOutage: () => (this.lastOutageAt = source.clock.now()),
       }).then(resolve);
     });
   }

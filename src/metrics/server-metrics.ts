@@ -2,8 +2,8 @@ import type { Listener } from "../control/cache.ts";
 import type { Node } from "../resources/core.ts";
 import type { GameServer } from "../resources/gameserver.ts";
 import { isDeleting, keyOf, type Ref } from "../resources/meta.ts";
-import { Annotation, Label } from "../resources/names.ts";
-import { END_CAUSES, isLive, type State, STATES } from "../resources/states.ts";
+import { Label } from "../resources/names.ts";
+import { END_CAUSES, endCauseOf, isLive, type State, STATES } from "../resources/states.ts";
 import type { Clock } from "../support/clock.ts";
 import type { OBJECT_METRICS } from "./definitions.ts";
 import { NONE, type Recorders } from "./instruments.ts";
@@ -43,10 +43,9 @@ export function transitionCounter(record: ObjectRecorders, clock: Clock): Listen
   };
 }
 
-/** Games can write annotations, so only a known cause becomes a label. */
 function causeOf(server: GameServer | undefined): string {
-  const [given] = server?.metadata.annotations?.[Annotation.endCause]?.split(":", 1) ?? [];
-  if (given && CAUSES.includes(given)) return given;
+  const given = server && endCauseOf(server);
+  if (given) return given;
   // Agones' own sidecar gives no cause.
   if (server?.status.state === "Shutdown") return "Shutdown";
   return !server || isDeleting(server) ? "Deleted" : "Unknown";

@@ -1,4 +1,3 @@
-import { parseDuration } from "../support/duration.ts";
 import { sameJson } from "../support/json.ts";
 import { checkPolicy } from "./autoscaler-policy-rules.ts";
 import {
@@ -8,36 +7,22 @@ import {
   FleetAutoscalerStatusSchema,
 } from "./autoscaler.ts";
 import { FleetAutoscalers } from "./kinds.ts";
-import { checkOptions, type Options } from "./options.ts";
+import { AUTOSCALER_OPTIONS } from "./known-options.ts";
+import { checkOptions, optionOf } from "./options.ts";
 import { AGE_COLUMN, type Rules } from "./rules.ts";
 
 const DEFAULT_INTERVAL_SECONDS = 30;
-const SCALE_DOWN_DELAY = "regatta/scale-down-delay";
-const SCALE_TO_ZERO_AFTER = "regatta/scale-to-zero-after";
-
-export const AUTOSCALER_OPTIONS: Options = {
-  [SCALE_DOWN_DELAY]: {
-    parse: parseDuration,
-    expected: "a duration such as 5m",
-    description: "The Fleet shrinks only to the largest size that the policy gave within this time.",
-  },
-  [SCALE_TO_ZERO_AFTER]: {
-    parse: parseDuration,
-    expected: "a duration such as 15m",
-    description: "A Fleet that is unused for this long goes to zero, until a request wakes it.",
-  },
-};
 
 export function intervalSeconds({ sync }: FleetAutoscalerSpec): number {
   return sync?.fixedInterval?.seconds || DEFAULT_INTERVAL_SECONDS;
 }
 
 export function scaleDownDelayMs({ metadata }: FleetAutoscaler): number {
-  return parseDuration(metadata.annotations?.[SCALE_DOWN_DELAY] ?? "0") ?? 0;
+  return optionOf(AUTOSCALER_OPTIONS, "regatta/scale-down-delay", metadata.annotations) ?? 0;
 }
 
 export function scaleToZeroAfterMs({ metadata }: FleetAutoscaler): number | undefined {
-  return parseDuration(metadata.annotations?.[SCALE_TO_ZERO_AFTER] ?? "");
+  return optionOf(AUTOSCALER_OPTIONS, "regatta/scale-to-zero-after", metadata.annotations);
 }
 
 export const autoscalerRules: Rules<FleetAutoscaler> = {

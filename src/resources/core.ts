@@ -44,6 +44,8 @@ export interface Container {
   livenessProbe?: Probe;
   startupProbe?: Probe;
   securityContext?: object;
+  lifecycle?: object;
+  volumeDevices?: object[];
   volumeMounts?: { name: string; mountPath: string; readOnly?: boolean }[];
 }
 
@@ -109,6 +111,8 @@ export interface Pod extends KubeObject {
     phase?: "Pending" | "Running" | "Succeeded" | "Failed" | "Unknown";
     reason?: string;
     message?: string;
+    startTime?: string;
+    hostIP?: string;
     podIP?: string;
     podIPs?: { ip: string }[];
     conditions?: Condition[];

@@ -18,6 +18,7 @@ import { Fleets, GameServerSets } from "./kinds.ts";
 import { checkMetadata } from "./labels.ts";
 import { withMetadata } from "./meta.ts";
 import { Annotation } from "./names.ts";
+import { FLEET_OPTIONS, SERVER_OPTIONS } from "./known-options.ts";
 import { checkOptions } from "./options.ts";
 import { parsePercent } from "./percent.ts";
 import { AGE_COLUMN, type Column, type Rules } from "./rules.ts";
@@ -65,7 +66,7 @@ export const fleetRules: Rules<Fleet> = {
       yield* checkSchedulingForAutopilot(spec.scheduling, "spec.scheduling");
     yield* checkMetadata(spec.allocationOverflow, "spec.allocationOverflow");
     if (!sameJson(old?.spec.priorities, spec.priorities)) yield* checkPriorities(spec, settings);
-    yield* checkOptions({}, metadata.annotations, "metadata.annotations");
+    yield* checkOptions(FLEET_OPTIONS, metadata.annotations, "metadata.annotations");
   },
 };
 
@@ -111,7 +112,7 @@ function* checkStrategy(strategy: FleetSpec["strategy"]): Iterable<Cause> {
 function* checkTemplate({ template }: GameServerSetSpec, settings: Settings): Iterable<Cause> {
   yield* checkSpec(specWithDefaults(template.spec), "spec.template.spec", settings);
   yield* checkMetadata(template.metadata, "spec.template.metadata");
-  yield* checkOptions({}, template.metadata?.annotations, "spec.template.metadata.annotations");
+  yield* checkOptions(SERVER_OPTIONS, template.metadata?.annotations, "spec.template.metadata.annotations");
 }
 
 function* checkPriorities({ priorities }: GameServerSetSpec, { gates }: Settings): Iterable<Cause> {

@@ -15,6 +15,7 @@ import { GameServers } from "./kinds.ts";
 import { checkMetadata, LABEL_LENGTH_MAX } from "./labels.ts";
 import type { ObjectMeta } from "./meta.ts";
 import { Annotation, DEFAULT_PORT_RANGE } from "./names.ts";
+import { SERVER_OPTIONS } from "./known-options.ts";
 import { checkOptions } from "./options.ts";
 import { parseQuantity } from "./quantity.ts";
 import { AGE_COLUMN, type Rules } from "./rules.ts";
@@ -41,7 +42,7 @@ export const gameServerRules: Rules<GameServer> = {
     yield* checkName(metadata);
     const devAddress = metadata.annotations?.[Annotation.devAddress];
     yield* checkSpec(spec, "spec", settings, devAddress);
-    yield* checkOptions({}, metadata.annotations, "metadata.annotations");
+    yield* checkOptions(SERVER_OPTIONS, metadata.annotations, "metadata.annotations");
   },
 };
 

@@ -82,6 +82,13 @@ export function withMetadata<T extends { metadata: Partial<ObjectMeta> }>(
   return { ...object, metadata };
 }
 
+export function withoutAnnotations<T extends KubeObject>(object: T, ...keys: string[]): T {
+  const { annotations } = object.metadata;
+  if (!keys.some((key) => annotations?.[key] !== undefined)) return object;
+  const kept = Object.entries(annotations ?? {}).filter(([key]) => !keys.includes(key));
+  return { ...object, metadata: { ...object.metadata, annotations: Object.fromEntries(kept) } };
+}
+
 /** Resource versions of one kind are decimal integers that only grow. */
 export function isNewerVersion(a: string, b: string): boolean {
   return a.length === b.length ? a > b : a.length > b.length;

@@ -6,6 +6,8 @@ export const Label = {
   gameServer: "agones.dev/gameserver",
   role: "agones.dev/role",
   safeToEvict: "agones.dev/safe-to-evict",
+  /** On a Node that stands alone: what leaves it has nowhere else to go. */
+  onlyNode: "regatta/only-node",
 } as const;
 
 export const Annotation = {
@@ -23,6 +25,18 @@ export const Annotation = {
   endCause: "status.regatta/end-cause",
   /** The SDK server's last write, by which it tells whether one whose answer was lost has landed. */
   sdkReceipt: "status.regatta/sdk-receipt",
+  /** What keeps a server from starting: a reason, a colon, then the details. */
+  waitingFor: "status.regatta/waiting-for",
+  /** The limits that the current allocation came with, as JSON. */
+  terms: "status.regatta/terms",
+  /** A token for each allocation with an idempotency key that the server holds. */
+  keyReceipts: "status.regatta/key-receipts",
+  /** Tells a match in play that its node is being drained. */
+  draining: "status.regatta/draining",
+  /** On a set: the template that its Fleet had before, as JSON. */
+  previousTemplate: "status.regatta/previous-template",
+  /** What a game sets, as `SetAnnotation("claimed", …)`, to confirm its match. */
+  claimed: "agones.dev/sdk-claimed",
   /** Names the counter or list that holds a server's rooms. */
   readyWhenEmpty: "regatta/ready-when-empty",
 } as const;

@@ -40,6 +40,10 @@ export const END_CAUSES = [
   "Unschedulable",
   "Moved",
   "ScaleDown",
+  "Drain",
+  "Compaction",
+  "Unclaimed",
+  "Overdue",
 ] as const;
 export type EndCause = (typeof END_CAUSES)[number];
 
@@ -47,6 +51,12 @@ export type EndCause = (typeof END_CAUSES)[number];
 export function ended(server: GameServer, state: (typeof FINAL)[number], cause: EndCause, details: string) {
   const annotations = { [Annotation.endCause]: `${cause}: ${details}` };
   return withStatus(withMetadata(server, { annotations }), { state });
+}
+
+/** The cause that `ended` left. Games can write annotations too, so only a known one counts. */
+export function endCauseOf({ metadata }: GameServer): EndCause | undefined {
+  const text = metadata.annotations?.[Annotation.endCause];
+  return END_CAUSES.find((cause) => text?.startsWith(`${cause}:`));
 }
 
 /** Capacity less count, for a counter or a list; undefined if the server has none of that name. */

@@ -4,10 +4,10 @@ import { Code, RpcError } from "./status.ts";
 const BODY_TIMEOUT_MS = 30_000;
 
 /**
- * A request's body as text. One that is too large or too slow is refused with an `RpcError` and the rest is
+ * A request's body. One that is too large or too slow is refused with an `RpcError` and the rest is
  * discarded; the stream is not destroyed, so that the refusal can still be sent.
  */
-export function readBody(body: Readable, bytesMax: number, timeoutMs = BODY_TIMEOUT_MS): Promise<string> {
+export function readBytes(body: Readable, bytesMax: number, timeoutMs = BODY_TIMEOUT_MS): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let bytes = 0;
@@ -24,7 +24,7 @@ export function readBody(body: Readable, bytesMax: number, timeoutMs = BODY_TIME
     const onEnd = () => {
       clearTimeout(timer);
       body.off("close", onClose);
-      resolve(Buffer.concat(chunks).toString());
+      resolve(Buffer.concat(chunks));
     };
     const onClose = () => refuse(new RpcError(Code.Canceled, "the request was cut short"));
     const timer = setTimeout(
@@ -33,4 +33,8 @@ export function readBody(body: Readable, bytesMax: number, timeoutMs = BODY_TIME
     );
     body.on("data", onData).on("end", onEnd).on("close", onClose);
   });
+}
+
+export async function readBody(body: Readable, bytesMax: number, timeoutMs?: number): Promise<string> {
+  return (await readBytes(body, bytesMax, timeoutMs)).toString();
 }

@@ -1,6 +1,5 @@
 import type { GameServer } from "../resources/gameserver.ts";
-import { Annotation } from "../resources/names.ts";
-import { ended, isInUse, isLive } from "../resources/states.ts";
+import { endCauseOf, ended, isInUse, isLive } from "../resources/states.ts";
 import type { Cancel, Clock } from "../support/clock.ts";
 import type { Edit } from "./pending-edits.ts";
 
@@ -21,9 +20,8 @@ interface Rules {
 /** A check that runs this much too late follows a stall, which may have held up the game or its pings too. */
 const STALL_MS = 500;
 
-export function hasMissedPings({ status, metadata }: GameServer): boolean {
-  const cause = metadata.annotations?.[Annotation.endCause];
-  return status.state === "Unhealthy" && cause?.startsWith("MissedPings:") === true;
+export function hasMissedPings(server: GameServer): boolean {
+  return server.status.state === "Unhealthy" && endCauseOf(server) === "MissedPings";
 }
 
 /** Counts the periods that pass without a ping. It counts checks, not time, so no pause of ours adds up. */
