@@ -4,7 +4,7 @@ import { ignoreNotFound, isAlreadyExists } from "../../src/resources/api-error.t
 import type { Node } from "../../src/resources/core.ts";
 import { Leases, Nodes, typeOf } from "../../src/resources/kinds.ts";
 import { controlledBy, type Draft } from "../../src/resources/meta.ts";
-import { sleep } from "../../src/support/clock.ts";
+import { microTime, sleep } from "../../src/support/clock.ts";
 
 const POOL = "lab.local/pool";
 const NAME_PREFIX = "simulated-";
@@ -57,7 +57,7 @@ export async function removeNode({ store }: Source, { metadata }: Draft<Node>): 
 async function keepAlive({ store, clock, log, signal }: Source, node: Node): Promise<void> {
   const ref = { namespace: "kube-node-lease", name: node.metadata.name };
   while (!signal.aborted) {
-    const spec = { renewTime: new Date(clock.now()).toISOString().replace("Z", "000Z") };
+    const spec = { renewTime: microTime(clock.now()) };
     const lease = { ...typeOf(Leases), metadata: { ...ref, ownerReferences: [controlledBy(node)] }, spec };
     try {
       const renewed = await store.patch(Leases, ref, { spec }).catch(ignoreNotFound);

@@ -43,7 +43,10 @@ export function chartFiles(): Record<string, string> {
   return {
     "chart/values.yaml": `# Each value is described in docs/reference/chart-values.md.\n${toYaml(defaults)}`,
     "chart/values.schema.json": `${JSON.stringify(schema, null, 2)}\n`,
-    "chart/generated/gates.yaml": toYaml({ names: Object.keys(GATES), words: [...TRUE_WORDS, ...FALSE_WORDS] }),
+    "chart/generated/gates.yaml": toYaml({
+      names: Object.keys(GATES),
+      words: [...TRUE_WORDS, ...FALSE_WORDS],
+    }),
     "chart/generated/ignored-values.yaml": toYaml({ paths: Object.values(IGNORED).flat() }),
   };
 }

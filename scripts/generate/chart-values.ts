@@ -10,7 +10,12 @@ const QUANTITY = { type: ["number", "string"], pattern: "^[0-9]+([.][0-9]+)?([KM
 const DURATION = { pattern: "^([0-9]+([.][0-9]+)?(ms|s|m|h))+$" };
 const STRINGS = { items: { type: "string", minLength: 1 }, uniqueItems: true };
 const PORT_RANGE = { type: "array", items: PORT, minItems: 2, maxItems: 2 };
-const SYSTEM_NODES = { key: "agones.dev/agones-system", operator: "Equal", value: "true", effect: "NoExecute" };
+const SYSTEM_NODES = {
+  key: "agones.dev/agones-system",
+  operator: "Equal",
+  value: "true",
+  effect: "NoExecute",
+};
 
 const under = (prefix: string, values: Value[]) =>
   values.map(([path, ...rest]): Value => [`${prefix}.${path}`, ...rest]);
@@ -79,20 +84,44 @@ export const VALUES: Value[] = [
     ["allocator.peerPort", 8445, "The container's port on which replicas reach the writer.", PORT],
     ["confineSdk", true, "Lets the SDK account change only its own Pod's GameServer."],
     ["flowSchema", true, "Keeps leader election ahead of other requests in a busy API server."],
-    ["drainSeconds", 5, "How long a stopping Pod serves on, while it is taken out of its Services.", { minimum: 0 }],
+    [
+      "drainSeconds",
+      5,
+      "How long a stopping Pod serves on, while it is taken out of its Services.",
+      { minimum: 0 },
+    ],
   ]),
   ...under("gameservers", [
-    ["namespaces", ["default"], "Each gets the SDK account, the budget and a client certificate. They must exist.", STRINGS],
+    [
+      "namespaces",
+      ["default"],
+      "Each gets the SDK account, the budget and a client certificate. They must exist.",
+      STRINGS,
+    ],
     ["minPort", 7000, "The start of the `default` port range.", PORT],
     ["maxPort", 8000, "Its end, inclusive.", PORT],
-    ["additionalPortRanges", {}, "`name: [min, max]`. Ranges must not overlap.", { additionalProperties: PORT_RANGE }],
-    ["podPreserveUnknownFields", false, "Stores Pod templates unchecked, for fields newer than this release."],
+    [
+      "additionalPortRanges",
+      {},
+      "`name: [min, max]`. Ranges must not overlap.",
+      { additionalProperties: PORT_RANGE },
+    ],
+    [
+      "podPreserveUnknownFields",
+      false,
+      "Stores Pod templates unchecked, for fields newer than this release.",
+    ],
     ["selectableFields", [".status.state", ".status.nodeName"], "For `--field-selector` on GameServers."],
     ["lists.maxItems", DEFAULT_SETTINGS.listItemsMax, "The most values in one list.", POSITIVE],
   ]),
   ...under("agones", [
     ["featureGates", "", "Such as `PlayerTracking=true&SidecarContainers=false`. See [gates](gates.md)."],
-    ["cloudProduct", "auto", "`auto` looks for Autopilot's own webhooks.", { enum: ["auto", "generic", "gke-autopilot"] }],
+    [
+      "cloudProduct",
+      "auto",
+      "`auto` looks for Autopilot's own webhooks.",
+      { enum: ["auto", "generic", "gke-autopilot"] },
+    ],
     ["crds.install", true, "Installs the CRDs. Uninstalling never removes them."],
     ["rbacEnabled", true, "Creates roles and bindings."],
     ["registerServiceAccounts", true, "Creates the service accounts."],
@@ -130,14 +159,33 @@ export const VALUES: Value[] = [
     ["logLevel", "info", "`debug`, `info`, `warn` or `error`."],
     ["http.port", 8080, "For probes and metrics.", PORT],
     ["safeToEvict", false, "Lets the cluster autoscaler evict a lone controller."],
-    ["maxGameServerCreationsPerBatch", DEFAULT_SETTINGS.createsPerRound, "For one set, in a round.", POSITIVE],
-    ["maxGameServerDeletionsPerBatch", DEFAULT_SETTINGS.removalsPerRound, "For one set, in a round.", POSITIVE],
-    ["maxPodPendingCount", DEFAULT_SETTINGS.startingMax, "A set waits while this many are starting.", POSITIVE],
+    [
+      "maxGameServerCreationsPerBatch",
+      DEFAULT_SETTINGS.createsPerRound,
+      "For one set, in a round.",
+      POSITIVE,
+    ],
+    [
+      "maxGameServerDeletionsPerBatch",
+      DEFAULT_SETTINGS.removalsPerRound,
+      "For one set, in a round.",
+      POSITIVE,
+    ],
+    [
+      "maxPodPendingCount",
+      DEFAULT_SETTINGS.startingMax,
+      "A set waits while this many are starting.",
+      POSITIVE,
+    ],
     ["generateTLS", true, "Makes the certificate for admission and the GameServerAllocation API."],
     ["tlsCert", "", "Your own, in PEM, when `generateTLS` is off."],
     ["tlsKey", "", "Its key."],
     ["disableSecret", false, "Uses a Secret `RELEASE-agones-cert` that you or cert-manager provide."],
-    ["customCertSecretPath", [], "That Secret's keys, as `{key, path}` with the paths `server.crt` and `server.key`."],
+    [
+      "customCertSecretPath",
+      [],
+      "That Secret's keys, as `{key, path}` with the paths `server.crt` and `server.key`.",
+    ],
     ...registrations,
   ]),
   ...under("agones.allocator", [
@@ -198,14 +246,23 @@ export const IGNORED: Record<string, string[]> = {
     ].filter((name, i, names) => names.indexOf(name) === i),
   ),
   "Writes in flight are bounded, and nothing waits for a timer": [
-    ...each(["controller", "extensions", "allocator"], ["apiServerQPS", "apiServerQPSBurst", "allocationBatchWaitTime"]),
+    ...each(
+      ["controller", "extensions", "allocator"],
+      ["apiServerQPS", "apiServerQPSBurst", "allocationBatchWaitTime"],
+    ),
     ...each(["controller", "extensions"], ["numWorkers"]),
     ...each(["controller"], ["maxCreationParallelism", "maxDeletionParallelism"]),
     "agones.sdkServer.requestsRateLimit",
   ],
   "Allocators always share one writer": ["agones.allocator.processor", "agones.serviceaccount.processor"],
-  "Logs go to standard error only": each(["controller", "extensions"], ["persistentLogs", "persistentLogsSizeLimitMB"]),
-  "Metrics are for Prometheus only": each(["metrics"], ["stackdriverEnabled", "stackdriverProjectID", "stackdriverLabels"]),
+  "Logs go to standard error only": each(
+    ["controller", "extensions"],
+    ["persistentLogs", "persistentLogsSizeLimitMB"],
+  ),
+  "Metrics are for Prometheus only": each(
+    ["metrics"],
+    ["stackdriverEnabled", "stackdriverProjectID", "stackdriverLabels"],
+  ),
   "Uninstalling never deletes game servers": each(["crds"], ["cleanupOnDelete", "cleanupJobTTL"]),
   "The chart has no Helm tests": ["helm.installTests"],
 };

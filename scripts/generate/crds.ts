@@ -31,7 +31,12 @@ function crdSpec(rules: Rules, schema: Schema) {
   const subresources = { ...(kind.statusSubresource && { status: {} }), ...(scale && { scale }) };
   return {
     group: groupOf(kind),
-    names: { kind: kind.kind, plural: kind.plural, singular: kind.kind.toLowerCase(), shortNames: kind.shortNames },
+    names: {
+      kind: kind.kind,
+      plural: kind.plural,
+      singular: kind.kind.toLowerCase(),
+      shortNames: kind.shortNames,
+    },
     scope: "Namespaced",
     versions: [
       {

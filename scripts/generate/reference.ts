@@ -11,7 +11,8 @@ import { IGNORED, VALUES } from "./chart-values.ts";
 import { isPodTemplate } from "./crds.ts";
 
 const code = (text: string) => `\`${text}\``;
-const page = (title: string, ...parts: string[]) => `<!-- ${NOTICE} -->\n# ${title}\n\n${parts.join("\n\n")}\n`;
+const page = (title: string, ...parts: string[]) =>
+  `<!-- ${NOTICE} -->\n# ${title}\n\n${parts.join("\n\n")}\n`;
 
 function table(head: string[], rows: string[][]): string {
   const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
@@ -86,7 +87,11 @@ export function referencePages(): Record<string, string> {
       "Values outside `regatta` have the names and meanings that they have in Agones' chart.",
       table(
         ["Value", "Default", "Meaning"],
-        VALUES.map(([path, fallback, description]) => [code(path), code(JSON.stringify(fallback)), description]),
+        VALUES.map(([path, fallback, description]) => [
+          code(path),
+          code(JSON.stringify(fallback)),
+          description,
+        ]),
       ),
       "## Agones' values that are ignored",
       "They are accepted, and Helm's notes list those that you set.",

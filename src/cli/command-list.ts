@@ -6,15 +6,20 @@ import { check } from "./commands/check.ts";
 import { completion } from "./commands/completion.ts";
 import { remove } from "./commands/delete.ts";
 import { describe } from "./commands/describe.ts";
+import { down } from "./commands/down.ts";
 import { get } from "./commands/get.ts";
 import { init } from "./commands/init.ts";
 import { logs } from "./commands/logs.ts";
 import { scale } from "./commands/scale.ts";
 import { schema } from "./commands/schema.ts";
+import { sdkServer } from "./commands/sdk-server.ts";
+import { up } from "./commands/up.ts";
 
 /** In the order of `--help`. */
 export const COMMANDS: Command[] = [
   // One machine
+  up,
+  down,
 
   // Fleets and servers
   apply,
@@ -27,6 +32,7 @@ export const COMMANDS: Command[] = [
 
   // Developing a game
   init,
+  sdkServer,
   check,
   schema,
   completion,

@@ -21,7 +21,9 @@ export function progressOf({ metadata, spec, status }: Fleet): FleetProgress {
   // Matches in play are never removed, so they may hold a fleet above its size.
   const size = Math.max(desired, inUse);
   const isFilled = isCurrent && ready + inUse === size && (status?.replicas ?? 0) === size;
-  const obstacle = status?.conditions?.find(({ type, status }) => type === "Progressing" && status === "False")?.message;
+  const obstacle = status?.conditions?.find(
+    ({ type, status }) => type === "Progressing" && status === "False",
+  )?.message;
   return { desired, ready, inUse, isFilled, obstacle: isFilled || !isCurrent ? undefined : obstacle };
 }
 

@@ -38,6 +38,13 @@ export function selectingCommand(name: string): Command {
     .option("--field-selector <fields>", "only those with these fields, such as status.state=Ready");
 }
 
+export function dataDirOption(): Option {
+  return new Option(
+    "--data-dir <folder>",
+    "where everything is kept (default: $REGATTA_DATA_DIR, else ~/.regatta)",
+  );
+}
+
 export function outputOption(...more: ("name" | "wide")[]): Option {
   return new Option("-o, --output <format>", "the output's format").choices(["json", "yaml", ...more]);
 }
@@ -59,6 +66,12 @@ export function repeated(value: string, earlier: string[] = []): string[] {
 
 export function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 0 or more.");
+  return Number(text);
+}
+
+export function portNumber(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError("It must be a port, from 0 to 65535.");
   return Number(text);
 }
 

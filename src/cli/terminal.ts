@@ -1,5 +1,6 @@
 // Everything that a command prints goes through here, as labels, events and logs are written by others.
 import { stripVTControlCharacters } from "node:util";
+import { type LogSink, messageOf } from "../support/log.ts";
 
 /** Control characters other than tab and newline, and the marks that reorder text. */
 const UNPRINTABLE = /[^\P{Cc}\t\n]|\p{Bidi_Control}/gu;
@@ -24,6 +25,18 @@ export function print(text: string): void {
 /** Progress, warnings and errors, on standard error. */
 export function tell(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
+}
+
+export const readableLog: LogSink = (level, message, fields) => {
+  const details = Object.entries(fields).map(([name, value]) => ` ${name}=${messageOf(value)}`);
+  tell(
+    `${new Date().toTimeString().slice(0, 8)} ${level === "info" ? "" : `${level}: `}${message}${details.join("")}`,
+  );
+};
+
+/** For a command that the user is meant to copy. */
+export function shellWord(text: string): string {
+  return /^[\w./:@=-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {

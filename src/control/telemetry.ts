@@ -26,6 +26,14 @@ export interface QueueGauges {
   runningSince: Iterable<number>;
 }
 
+export interface AllocationOutcome {
+  fleetName: string | undefined;
+  clusterName: string | undefined;
+  multiCluster: boolean;
+  scheduling: string;
+  status: "Allocated" | "UnAllocated" | "Contention" | "error";
+}
+
 export const telemetry = {
   apiRequest: topic<{ verb: string; endpoint: string; statusCode: number; durationMs: number }>(
     "api-request",
@@ -34,13 +42,6 @@ export const telemetry = {
     "reconcile",
   ),
   serversCreated: topic<{ count: number; durationMs: number; failed: boolean }>("servers-created"),
-  allocation: topic<{
-    fleetName: string | undefined;
-    clusterName: string | undefined;
-    multiCluster: boolean;
-    scheduling: string;
-    status: "Allocated" | "UnAllocated" | "Contention" | "error";
-    attempts: number;
-    durationMs: number;
-  }>("allocation"),
+  allocation: topic<AllocationOutcome & { durationMs: number }>("allocation"),
+  allocationRetries: topic<AllocationOutcome & { retries: number }>("allocation-retries"),
 };

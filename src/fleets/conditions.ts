@@ -20,7 +20,9 @@ export function progressing(obstacle: Obstacle | undefined): Condition {
 }
 
 export function obstacleIn(status: Pick<FleetStatus, "conditions"> | undefined): Obstacle | undefined {
-  const found = status?.conditions?.find(({ type, status: holds }) => type === "Progressing" && holds === "False");
+  const found = status?.conditions?.find(
+    ({ type, status: holds }) => type === "Progressing" && holds === "False",
+  );
   return found && { reason: found.reason ?? "Unknown", message: found.message ?? "" };
 }
 

@@ -14,7 +14,8 @@ const CRASHES = new Set<EndCause | undefined>(["Exited", "OutOfMemory"]);
 const FAILURES = new Set([...CRASHES, "Shutdown", "MissedPings", "PodRefused", "Unschedulable"]);
 
 export function isFailedStart(before: GameServer, after: GameServer, now: number): boolean {
-  if (!isLive(before) || isLive(after) || after.metadata.annotations?.[Annotation.lastAllocated]) return false;
+  if (!isLive(before) || isLive(after) || after.metadata.annotations?.[Annotation.lastAllocated])
+    return false;
   if (isBeforeReady(before)) return FAILURES.has(endCauseOf(after));
   return CRASHES.has(endCauseOf(after)) && now - Date.parse(after.metadata.creationTimestamp) < YOUNG_MS;
 }

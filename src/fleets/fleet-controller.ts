@@ -44,7 +44,11 @@ export class FleetController {
     this.#setsByFleet = this.#sets.index(fleetKeyOf);
     this.#membersOf = context.shared(membersBySet);
     this.#record = context.events.recorder("fleet-controller");
-    this.#queue = new WorkQueue(context, { name: "fleets", concurrency: CONCURRENCY, reconcile: (key) => this.#reconcile(key) });
+    this.#queue = new WorkQueue(context, {
+      name: "fleets",
+      concurrency: CONCURRENCY,
+      reconcile: (key) => this.#reconcile(key),
+    });
     this.#status = new StatusWriter(context, Fleets, (fleet) => this.#statusOf(fleet));
   }
 
@@ -70,7 +74,10 @@ export class FleetController {
   #setsOf(fleet: Fleet) {
     const sets = [...this.#setsByFleet(keyOf(fleet.metadata)).values()]
       .filter((set) => controllerOf(set)?.uid === fleet.metadata.uid && !isDeleting(set))
-      .sort(({ metadata: a }, { metadata: b }) => compare(b.creationTimestamp, a.creationTimestamp) || compare(b.name, a.name));
+      .sort(
+        ({ metadata: a }, { metadata: b }) =>
+          compare(b.creationTimestamp, a.creationTimestamp) || compare(b.name, a.name),
+      );
     const active = sets.findLast(({ spec }) => sameTemplate(spec.template, fleet.spec.template));
     return { sets, active, old: sets.filter((set) => set !== active) };
   }
@@ -90,7 +97,11 @@ export class FleetController {
     const fleet = this.#fleets.get(key);
     if (!fleet || isDeleting(fleet)) return SETTLED;
     const { active, old } = this.#setsOf(fleet);
-    const sizes = planRollout({ ...fleet.spec, active: active ? this.#sizeOf(active) : NO_SET, old: old.map((set) => this.#sizeOf(set)) });
+    const sizes = planRollout({
+      ...fleet.spec,
+      active: active ? this.#sizeOf(active) : NO_SET,
+      old: old.map((set) => this.#sizeOf(set)),
+    });
     const previous = old.find(({ spec }) => spec.replicas > 0) ?? old[0];
     try {
       if (active) await this.#updateActive(fleet, active, sizes.active, previous);
@@ -115,14 +126,22 @@ export class FleetController {
     }
   }
 
-  async #updateActive(fleet: Fleet, set: GameServerSet, replicas: number, previous: GameServerSet | undefined) {
+  async #updateActive(
+    fleet: Fleet,
+    set: GameServerSet,
+    replicas: number,
+    previous: GameServerSet | undefined,
+  ) {
     const { scheduling, priorities, allocationOverflow } = fleet.spec;
     // A set that a reverted template has made active again has a new predecessor.
     const annotations = previous?.spec.replicas ? undoAnnotation(previous) : undefined;
     const spec = { ...set.spec, replicas, scheduling, priorities, allocationOverflow };
     await this.#update(fleet, set, withMetadata({ ...set, spec }, { annotations }), "active");
     if (sameJson(priorities ?? [], set.spec.priorities ?? [])) return;
-    this.#record(fleet, normal("UpdatingGameServerSet", `Updated the priorities of GameServerSet ${set.metadata.name}`));
+    this.#record(
+      fleet,
+      normal("UpdatingGameServerSet", `Updated the priorities of GameServerSet ${set.metadata.name}`),
+    );
   }
 
   async #updateOld(fleet: Fleet, set: GameServerSet, replicas: number): Promise<void> {
@@ -132,7 +151,10 @@ export class FleetController {
     const isReportedEmpty = status?.replicas === 0 && status.observedGeneration === metadata.generation;
     if (spec.replicas === 0 && isReportedEmpty && members.size + members.leaving === 0) {
       await this.#sets.delete(set, { preconditions: { resourceVersion: metadata.resourceVersion } });
-      this.#record(fleet, normal("DeletingGameServerSet", `Deleting inactive GameServerSet ${metadata.name}`));
+      this.#record(
+        fleet,
+        normal("DeletingGameServerSet", `Deleting inactive GameServerSet ${metadata.name}`),
+      );
     } else {
       const { allocationOverflow } = fleet.spec;
       await this.#update(fleet, set, { ...set, spec: { ...spec, replicas, allocationOverflow } }, "inactive");
@@ -144,6 +166,12 @@ export class FleetController {
     await this.#sets.update(next);
     const [from, to] = [set.spec.replicas, next.spec.replicas];
     if (from === to) return;
-    this.#record(fleet, normal("ScalingGameServerSet", `Scaling ${role} GameServerSet ${set.metadata.name} from ${from} to ${to}`));
+    this.#record(
+      fleet,
+      normal(
+        "ScalingGameServerSet",
+        `Scaling ${role} GameServerSet ${set.metadata.name} from ${from} to ${to}`,
+      ),
+    );
   }
 }

@@ -40,7 +40,8 @@ export class Members {
       return;
     }
     const { state, nodeName, players } = server.status;
-    const file = (group: ByUid) => (sign > 0 ? group.set(server.metadata.uid, server) : group.delete(server.metadata.uid));
+    const file = (group: ByUid) =>
+      sign > 0 ? group.set(server.metadata.uid, server) : group.delete(server.metadata.uid);
     if (!isLive(server)) file(this.broken);
     else if (isInUse(server)) file(this.inUse);
     else {
@@ -64,7 +65,8 @@ export class Members {
 /** Membership takes both the label and the controller reference. */
 export function setOf(server: GameServer | undefined): { uid: string; key: string } | undefined {
   const owner = server && controllerOf(server);
-  if (owner?.kind !== GameServerSets.kind || server?.metadata.labels?.[Label.set] !== owner.name) return undefined;
+  if (owner?.kind !== GameServerSets.kind || server?.metadata.labels?.[Label.set] !== owner.name)
+    return undefined;
   return { uid: owner.uid, key: keyOf({ namespace: server.metadata.namespace, name: owner.name }) };
 }
 

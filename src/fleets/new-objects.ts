@@ -21,7 +21,10 @@ function childOf(parent: Fleet | GameServerSet, labels: StringMap, annotations?:
 }
 
 /** With its defaults, so that it needs neither the webhook nor a write of its own for them. */
-export function newMember(set: GameServerSet, settings: Settings): Draft<GameServer> & Pick<GameServer, "status"> {
+export function newMember(
+  set: GameServerSet,
+  settings: Settings,
+): Draft<GameServer> & Pick<GameServer, "status"> {
   const { name, labels } = set.metadata;
   const metadata = childOf(set, { [Label.set]: name, [Label.fleet]: labels?.[Label.fleet] ?? "" });
   const spec = { ...set.spec.template.spec, scheduling: set.spec.scheduling };
@@ -29,7 +32,11 @@ export function newMember(set: GameServerSet, settings: Settings): Draft<GameSer
   return { ...server, status: { ...server.status, state: "Creating" } };
 }
 
-export function newSet(fleet: Fleet, replicas: number, previous: GameServerSet | undefined): Draft<GameServerSet> {
+export function newSet(
+  fleet: Fleet,
+  replicas: number,
+  previous: GameServerSet | undefined,
+): Draft<GameServerSet> {
   const { scheduling, priorities, allocationOverflow, template } = fleet.spec;
   const labels = { [Label.fleet]: fleet.metadata.name };
   return {
@@ -42,5 +49,7 @@ export function newSet(fleet: Fleet, replicas: number, previous: GameServerSet |
 /** Old sets are deleted once they are empty, so this is what `regatta rollout undo` goes back to. */
 export function undoAnnotation(previous: GameServerSet | undefined): StringMap | undefined {
   const text = previous && stringifyJson(previous.spec.template);
-  return text && text.length < ANNOTATIONS_BYTES_MAX / 4 ? { [Annotation.previousTemplate]: text } : undefined;
+  return text && text.length < ANNOTATIONS_BYTES_MAX / 4
+    ? { [Annotation.previousTemplate]: text }
+    : undefined;
 }

@@ -17,5 +17,10 @@ export function markOverflow({ spec }: GameServerSet, { members, ...view }: SetV
       ),
   );
   const missing = unmarked.length - spec.replicas;
-  return missing > 0 ? view.scaleDownOrder(unmarked).slice(0, missing).map((server) => withMetadata(server, marks)) : [];
+  return missing > 0
+    ? view
+        .scaleDownOrder(unmarked)
+        .slice(0, missing)
+        .map((server) => withMetadata(server, marks))
+    : [];
 }

@@ -19,7 +19,8 @@ export interface RolloutView extends Pick<FleetSpec, "replicas" | "strategy"> {
   old: SetSize[];
 }
 
-const sum = (sets: SetSize[], of: (set: SetSize) => number) => sets.reduce((total, set) => total + of(set), 0);
+const sum = (sets: SetSize[], of: (set: SetSize) => number) =>
+  sets.reduce((total, set) => total + of(set), 0);
 const inUse = ({ allocated, reserved }: SetSize) => allocated + reserved;
 /** Leaves out the Ready servers that an earlier step has given up, and that are about to be removed. */
 const keptReady = (set: SetSize) => Math.max(0, Math.min(set.ready, set.desired - inUse(set)));
@@ -35,7 +36,11 @@ export function planRollout(view: RolloutView): { active: number; old: number[] 
   return { active: grown(view, room), old: shrunk(view) };
 }
 
-function amountOf(step: number | string | undefined, whole: number, round: (amount: number) => number): number {
+function amountOf(
+  step: number | string | undefined,
+  whole: number,
+  round: (amount: number) => number,
+): number {
   const given = step ?? DEFAULT_ROLLOUT_STEP;
   return Math.max(1, typeof given === "number" ? given : round((whole * (parsePercent(given) ?? 0)) / 100));
 }
@@ -50,7 +55,10 @@ function grown({ replicas, strategy, active, old }: RolloutView, room: number): 
 
 function shrunk({ replicas, strategy, active, old }: RolloutView): number[] {
   const ready = keptReady(active) + sum(old, keptReady);
-  const unavailable = Math.min(replicas, amountOf(strategy?.rollingUpdate?.maxUnavailable, ready, Math.floor));
+  const unavailable = Math.min(
+    replicas,
+    amountOf(strategy?.rollingUpdate?.maxUnavailable, ready, Math.floor),
+  );
   const spareReady = ready - Math.min(ready - unavailable, replicas);
   const pending = Math.max(0, active.desired - active.ready - inUse(active));
   let emptyBudget = Math.max(0, spareReady - pending);

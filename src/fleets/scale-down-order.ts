@@ -42,7 +42,8 @@ function emptiestNodeFirst(servers: GameServer[], { priorities, load }: ScaleDow
 
 /** Each removal lightens its node for the next, so that what remains is even. */
 function fullestNodeFirst(servers: GameServer[], { priorities, load, random }: ScaleDownRules): GameServer[] {
-  const byMerit = (a: GameServer, b: GameServer) => comparePriorities(priorities, a, b) || startingFirst(a, b);
+  const byMerit = (a: GameServer, b: GameServer) =>
+    comparePriorities(priorities, a, b) || startingFirst(a, b);
   const entries = servers
     .map((server) => ({ server, lot: random(), weight: 0 }))
     .sort((a, b) => byMerit(a.server, b.server) || a.lot - b.lot);

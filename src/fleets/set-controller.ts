@@ -47,7 +47,11 @@ export class SetController {
     this.#servers = context.mirror(GameServers);
     this.#membersOf = context.shared(membersBySet);
     this.#record = context.events.recorder("gameserverset-controller");
-    this.#queue = new WorkQueue(context, { name: "sets", concurrency: CONCURRENCY, reconcile: (key) => this.#reconcile(key) });
+    this.#queue = new WorkQueue(context, {
+      name: "sets",
+      concurrency: CONCURRENCY,
+      reconcile: (key) => this.#reconcile(key),
+    });
     this.#status = new StatusWriter(context, GameServerSets, (set) => this.#statusOf(set));
   }
 
@@ -58,7 +62,8 @@ export class SetController {
     };
     this.#sets.subscribe((before, after) => {
       if (!after) this.#memories.delete(before?.metadata.uid ?? "");
-      else if (before?.metadata.generation === after.metadata.generation) this.#status.request(keyOf(after.metadata));
+      else if (before?.metadata.generation === after.metadata.generation)
+        this.#status.request(keyOf(after.metadata));
       else {
         this.#memories.set(after.metadata.uid, this.#memoryOf(after).resized());
         wake(keyOf(after.metadata));
@@ -125,7 +130,9 @@ export class SetController {
     await allSettled<unknown>([
       this.#create(set, Math.min(plan.create, this.context.settings.createsPerRound)),
       this.#retire(set, plan.retire),
-      ...markOverflow(set, view).slice(0, this.context.settings.removalsPerRound).map((marked) => this.#servers.update(marked)),
+      ...markOverflow(set, view)
+        .slice(0, this.context.settings.removalsPerRound)
+        .map((marked) => this.#servers.update(marked)),
     ]);
     const recheckMs = view.placesHeld > 0 ? FORECAST_RECHECK_MS : Infinity;
     const afterMs = Math.min(recheckMs, (plan.revisitAt ?? Infinity) - view.now);
@@ -143,14 +150,21 @@ export class SetController {
       // After a refusal, one request finds out whether the cause is still there.
       const created = await allSettled(Array.from({ length: memory.refusal ? 1 : count }, createOne));
       memory.refusal = undefined;
-      this.#record(set, normal("SuccessfulCreate", `Created ${listed(created, ({ metadata }) => metadata.name)}`));
+      this.#record(
+        set,
+        normal("SuccessfulCreate", `Created ${listed(created, ({ metadata }) => metadata.name)}`),
+      );
     } catch (error) {
       memory.refusal = messageOf(error);
       this.#record(set, warning("FailedCreate", memory.refusal));
       this.#status.request(keyOf(set.metadata));
       throw error;
     } finally {
-      telemetry.serversCreated.publish({ count, durationMs: clock.now() - startedAt, failed: Boolean(memory.refusal) });
+      telemetry.serversCreated.publish({
+        count,
+        durationMs: clock.now() - startedAt,
+        failed: Boolean(memory.refusal),
+      });
     }
   }
 
@@ -171,7 +185,9 @@ export class SetController {
 }
 
 function retired({ server, reason }: Retirement): GameServer {
-  return reason ? ended(server, "Shutdown", reason.cause, reason.details) : withStatus(server, { state: "Shutdown" });
+  return reason
+    ? ended(server, "Shutdown", reason.cause, reason.details)
+    : withStatus(server, { state: "Shutdown" });
 }
 
 function listed<T>(items: T[], name: (item: T) => string): string {

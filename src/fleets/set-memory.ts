@@ -30,8 +30,12 @@ export class SetMemory {
     const [blocked] = members.blocked.values();
     if (blocked) return obstacleFrom(blocked.metadata.annotations?.[Annotation.waitingFor] ?? "");
     if (members.ready + members.inUse.size >= spec.replicas) return undefined;
-    if (this.refusal) return { reason: "FailedCreate", message: `servers cannot be created: ${this.refusal}` };
+    if (this.refusal)
+      return { reason: "FailedCreate", message: `servers cannot be created: ${this.refusal}` };
     if (this.backoff.isForgotten(now)) return undefined;
-    return { reason: "FailedStart", message: `servers fail to start, and are retried ever more slowly: ${this.backoff.cause}` };
+    return {
+      reason: "FailedStart",
+      message: `servers fail to start, and are retried ever more slowly: ${this.backoff.cause}`,
+    };
   }
 }

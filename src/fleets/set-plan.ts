@@ -43,20 +43,33 @@ export function planSet(view: SetView): SetPlan {
   const surplus = Math.max(0, staying - desired);
   const leaving = new Set(displaced.map(({ server }) => server));
   const candidates =
-    surplus > 0 ? [...errored, ...view.scaleDownOrder(members.idle.values()).filter((server) => !leaving.has(server))] : [];
+    surplus > 0
+      ? [...errored, ...view.scaleDownOrder(members.idle.values()).filter((server) => !leaving.has(server))]
+      : [];
   const scaledDown = candidates.slice(0, surplus).map((server): Retirement => {
     const reason = { cause: "ScaleDown", details: `its set went down to ${desired}` } as const;
     return server.status.state === "Error" ? { server } : { server, reason };
   });
 
   // A Ready server leaves its node only once the set has enough without it.
-  let spare = members.ready + members.inUse.size - desired - scaledDown.filter(({ server }) => server.status.state === "Ready").length;
+  let spare =
+    members.ready +
+    members.inUse.size -
+    desired -
+    scaledDown.filter(({ server }) => server.status.state === "Ready").length;
   const moved = displaced.filter(({ server, isClosed }) => isClosed || isBeforeReady(server) || spare-- > 0);
 
   return {
     create: Math.max(0, Math.min(desired - staying - placesHeld, startingMax - starting)),
-    retire: [...broken.filter((server) => keptUntil(server) <= now).map((server) => ({ server })), ...moved, ...scaledDown],
-    revisitAt: errored.length > 0 ? errored.reduce((at, server) => Math.min(at, keptUntil(server)), Infinity) : undefined,
+    retire: [
+      ...broken.filter((server) => keptUntil(server) <= now).map((server) => ({ server })),
+      ...moved,
+      ...scaledDown,
+    ],
+    revisitAt:
+      errored.length > 0
+        ? errored.reduce((at, server) => Math.min(at, keptUntil(server)), Infinity)
+        : undefined,
   };
 }
 

@@ -23,8 +23,14 @@ export class StatusWriter<T extends KubeObject & { status?: object }> {
   ) {
     this.#mirror = context.mirror(kind);
     const name = `${kind.plural}-status`;
-    this.#queue = new WorkQueue(context, { name, concurrency: CONCURRENCY, reconcile: (key) => this.#write(key) });
-    this.#mirror.subscribe((before, after) => before && !after && this.#lastWrites.delete(keyOf(before.metadata)));
+    this.#queue = new WorkQueue(context, {
+      name,
+      concurrency: CONCURRENCY,
+      reconcile: (key) => this.#write(key),
+    });
+    this.#mirror.subscribe(
+      (before, after) => before && !after && this.#lastWrites.delete(keyOf(before.metadata)),
+    );
   }
 
   request(key: string): void {

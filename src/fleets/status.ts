@@ -23,7 +23,12 @@ function talliesOf({ spec }: Fleet | GameServerSet, tallies: Tallies, gates: Gat
   };
 }
 
-export function setStatus(set: GameServerSet, members: Members, obstacle: Obstacle | undefined, { gates, now }: Moment): GameServerSetStatus {
+export function setStatus(
+  set: GameServerSet,
+  members: Members,
+  obstacle: Obstacle | undefined,
+  { gates, now }: Moment,
+): GameServerSetStatus {
   return {
     ...set.status,
     replicas: members.size,

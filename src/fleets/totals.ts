@@ -26,7 +26,10 @@ export class TotalsByKey {
     for (const [key, held] of Object.entries<Held>(status[group] ?? {})) {
       const { capacity } = held;
       const count = "values" in held ? held.values.length : held.count;
-      const allocated = status.state === "Allocated" && { allocatedCount: count, allocatedCapacity: capacity };
+      const allocated = status.state === "Allocated" && {
+        allocatedCount: count,
+        allocatedCapacity: capacity,
+      };
       this.add(key, { count, capacity, ...allocated }, sign);
     }
   }
@@ -36,7 +39,10 @@ export class TotalsByKey {
     const keys = new Set([...Object.keys(declared ?? {}), ...this.#sums.keys()]);
     const entries = Array.from(keys, (key): [string, Totals] => {
       const { count, capacity, allocatedCount, allocatedCapacity } = this.#sums.get(key) ?? NO_SUMS;
-      const allocated = { allocatedCount: int64(allocatedCount), allocatedCapacity: int64(allocatedCapacity) };
+      const allocated = {
+        allocatedCount: int64(allocatedCount),
+        allocatedCapacity: int64(allocatedCapacity),
+      };
       return [key, { count: int64(count), capacity: int64(capacity), ...allocated }];
     });
     return keys.size > 0 ? Object.fromEntries(entries) : undefined;

@@ -12,7 +12,9 @@ const PRIMARY_CONTAINER = "autopilot.gke.io/primary-container";
 const PASSTHROUGH_LABEL = { "agones.dev/port": "autopilot-passthrough" };
 
 export function withPlaceholderPorts(spec: GameServerSpec, { portRanges }: Settings): GameServerSpec {
-  const ports = spec.ports?.flatMap((port, i) => twinsOf(isAssignedByRegatta(port) ? withHostPort(port, i + 1) : port));
+  const ports = spec.ports?.flatMap((port, i) =>
+    twinsOf(isAssignedByRegatta(port) ? withHostPort(port, i + 1) : port),
+  );
   if (!ports?.some(isAssignedByRegatta)) return { ...spec, ports };
   const annotations = { [PORT_ASSIGNMENT]: JSON.stringify(portRanges[DEFAULT_PORT_RANGE]) };
   return { ...spec, ports, template: withMetadata({ metadata: {}, ...spec.template }, { annotations }) };
@@ -30,7 +32,11 @@ export function withAssignedPorts(spec: GameServerSpec, { metadata }: Pod): Game
   return { ...spec, ports };
 }
 
-export function forAutopilot(pod: Draft<Pod>, { container = "" }: GameServerSpec, { gates }: Settings): Draft<Pod> {
+export function forAutopilot(
+  pod: Draft<Pod>,
+  { container = "" }: GameServerSpec,
+  { gates }: Settings,
+): Draft<Pod> {
   const { labels, annotations: given = {} } = pod.metadata;
   const annotations: typeof given = { [PRIMARY_CONTAINER]: container, ...given };
   // Autopilot refuses this annotation on a Pod that is not of extended duration.
@@ -57,10 +63,16 @@ export function withPassthroughPorts(pod: Pod): Pod {
     containers.map((container) => ({
       ...container,
       ports: container.ports?.map((port, i) =>
-        port.hostPort && byContainer.get(container.name)?.includes(i) ? { ...port, containerPort: port.hostPort } : port,
+        port.hostPort && byContainer.get(container.name)?.includes(i)
+          ? { ...port, containerPort: port.hostPort }
+          : port,
       ),
     }));
   const { containers, initContainers } = pod.spec;
-  const spec = { ...pod.spec, containers: copied(containers), initContainers: initContainers && copied(initContainers) };
+  const spec = {
+    ...pod.spec,
+    containers: copied(containers),
+    initContainers: initContainers && copied(initContainers),
+  };
   return { ...pod, spec };
 }

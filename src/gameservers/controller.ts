@@ -39,7 +39,11 @@ export class GameServerController {
     this.#servers = context.mirror(GameServers);
     this.#pods = context.mirror(Pods);
     this.#nodes = context.mirror(Nodes);
-    this.#queue = new WorkQueue(context, { name: "gameservers", concurrency, reconcile: (key) => this.#reconcile(key) });
+    this.#queue = new WorkQueue(context, {
+      name: "gameservers",
+      concurrency,
+      reconcile: (key) => this.#reconcile(key),
+    });
   }
 
   start(): void {
@@ -50,7 +54,8 @@ export class GameServerController {
     });
     this.#pods.subscribe((before, after) => {
       const owner = before && !after && this.#servers.get(keyOf(before.metadata));
-      if (owner && isOwnedBy(before, owner)) this.#gonePods.set(owner.metadata.uid, { kind: "gone", last: before });
+      if (owner && isOwnedBy(before, owner))
+        this.#gonePods.set(owner.metadata.uid, { kind: "gone", last: before });
     });
     this.#pods.subscribe(onAnyChange(consider));
     const podsOn = this.#pods.index(({ spec }) => spec.nodeName);
@@ -75,7 +80,9 @@ export class GameServerController {
     const { settings, clock } = this.context;
     const found = this.#pods.get(keyOf(server.metadata));
     const pod = found && isOwnedBy(found, server) ? found : undefined;
-    const sighting: PodSighting = pod ? { kind: "present", pod } : (this.#gonePods.get(server.metadata.uid) ?? { kind: "unseen" });
+    const sighting: PodSighting = pod
+      ? { kind: "present", pod }
+      : (this.#gonePods.get(server.metadata.uid) ?? { kind: "unseen" });
     const node = this.#nodes.get(pod?.spec.nodeName ?? "");
     return nextStep({ server, sighting, node, settings, now: clock.now() });
   }
@@ -96,10 +103,14 @@ export class GameServerController {
         await this.#lookForPod(server);
         break;
       case "delete":
-        await this.#deleteOnce(this.#servers, server, () => this.#record(server, normal("Shutdown", "Deletion started")));
+        await this.#deleteOnce(this.#servers, server, () =>
+          this.#record(server, normal("Shutdown", "Deletion started")),
+        );
         break;
       case "delete-pod":
-        await this.#deleteOnce(this.#pods, step.pod, () => this.#record(server, normal(server.status.state, "Deleting the Pod")));
+        await this.#deleteOnce(this.#pods, step.pod, () =>
+          this.#record(server, normal(server.status.state, "Deleting the Pod")),
+        );
         break;
       case "mark-pod": {
         const { resourceVersion } = step.pod.metadata;
@@ -116,9 +127,12 @@ export class GameServerController {
 
   async #assignPorts(server: GameServer): Promise<void> {
     await this.ports
-      .assign(server.spec, (spec) => this.#servers.update(withStatus({ ...server, spec }, { state: "Creating" })))
+      .assign(server.spec, (spec) =>
+        this.#servers.update(withStatus({ ...server, spec }, { state: "Creating" })),
+      )
       .catch((error) => {
-        if (!isConflict(error)) this.#record(server, warning("PortAllocation", `Will retry: ${messageOf(error)}`));
+        if (!isConflict(error))
+          this.#record(server, warning("PortAllocation", `Will retry: ${messageOf(error)}`));
         throw error;
       });
     this.#record(server, normal("PortAllocation", "Ports assigned"));
@@ -140,7 +154,9 @@ export class GameServerController {
         throw error;
       }
       const annotations = { [Annotation.erroredAt]: timestamp(this.context.clock.now()) };
-      await this.#servers.update(ended(withMetadata(server, { annotations }), "Error", "PodRefused", messageOf(error)));
+      await this.#servers.update(
+        ended(withMetadata(server, { annotations }), "Error", "PodRefused", messageOf(error)),
+      );
       this.#record(server, warning("Error", messageOf(error)));
     }
     return SETTLED;
@@ -149,7 +165,11 @@ export class GameServerController {
   async #lookForPod(server: GameServer): Promise<void> {
     const key = keyOf(server.metadata);
     const pod = await this.#pods.fetch(server.metadata);
-    if (this.#servers.get(key)?.metadata.uid !== server.metadata.uid || this.#gonePods.has(server.metadata.uid)) return;
+    if (
+      this.#servers.get(key)?.metadata.uid !== server.metadata.uid ||
+      this.#gonePods.has(server.metadata.uid)
+    )
+      return;
     if (!pod || !isOwnedBy(pod, server)) {
       this.#gonePods.set(server.metadata.uid, { kind: "gone" });
       this.#queue.add(key);
@@ -160,7 +180,11 @@ export class GameServerController {
     }
   }
 
-  async #deleteOnce<T extends KubeObject>(mirror: Mirror<T>, object: T, onDeleted: () => void): Promise<void> {
+  async #deleteOnce<T extends KubeObject>(
+    mirror: Mirror<T>,
+    object: T,
+    onDeleted: () => void,
+  ): Promise<void> {
     if (this.#deleted.has(object)) return;
     await mirror.delete(object);
     this.#deleted.add(object);

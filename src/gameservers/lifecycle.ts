@@ -8,7 +8,15 @@ import type { Settings } from "../resources/settings.ts";
 import { ended, isBeforeReady, isLive, withStatus } from "../resources/states.ts";
 import { timestamp } from "../support/clock.ts";
 import { placedForDevelopment, placedOn, withPodAddresses } from "./placement.ts";
-import { type Ending, endingOf, gameStatusIn, lostPod, obstacleOf, restartsContainers, schedulingRefusal } from "./pod-health.ts";
+import {
+  type Ending,
+  endingOf,
+  gameStatusIn,
+  lostPod,
+  obstacleOf,
+  restartsContainers,
+  schedulingRefusal,
+} from "./pod-health.ts";
 
 /** A Pod that is not in the cache may be late, so it counts as gone only once that has been seen or checked. */
 export type PodSighting = { kind: "present"; pod: Pod } | { kind: "unseen" } | { kind: "gone"; last?: Pod };
@@ -42,7 +50,8 @@ export function nextStep(view: ServerView): Step {
   if (sighting.kind === "present") return stepWithPod(view, sighting.pod);
   const mayLackPod = state === "PortAllocation" || state === "Creating";
   if (mayLackPod && !(sighting.kind === "gone" && sighting.last)) {
-    const needsPorts = state === "PortAllocation" || server.spec.ports?.some(({ protocol }) => protocol === "TCPUDP");
+    const needsPorts =
+      state === "PortAllocation" || server.spec.ports?.some(({ protocol }) => protocol === "TCPUDP");
     return { kind: needsPorts ? "assign-ports" : "create-pod" };
   }
   if (sighting.kind === "unseen") return { kind: "look-for-pod" };
@@ -53,10 +62,14 @@ export function nextStep(view: ServerView): Step {
 /** The finalizer keeps a server, and so its ports, until its Pod is gone. */
 function stepOut(server: GameServer, sighting: PodSighting): Step {
   const { finalizers = [] } = server.metadata;
-  if (sighting.kind === "present") return isDeleting(sighting.pod) ? NONE : { kind: "delete-pod", pod: sighting.pod };
+  if (sighting.kind === "present")
+    return isDeleting(sighting.pod) ? NONE : { kind: "delete-pod", pod: sighting.pod };
   if (!finalizers.some((name) => OUR_FINALIZERS.includes(name))) return NONE;
   if (sighting.kind === "unseen") return { kind: "look-for-pod" };
-  const metadata = { ...server.metadata, finalizers: finalizers.filter((name) => !OUR_FINALIZERS.includes(name)) };
+  const metadata = {
+    ...server.metadata,
+    finalizers: finalizers.filter((name) => !OUR_FINALIZERS.includes(name)),
+  };
   return { kind: "update", next: { ...server, metadata } };
 }
 
@@ -125,11 +138,14 @@ function moveOf({ status: { address, nodeName } }: GameServer, pod: Pod, node: N
   if (!address) return undefined;
   if (nodeName !== pod.spec.nodeName) return `the Pod is on ${pod.spec.nodeName}, no longer on ${nodeName}`;
   const isKept = node.status?.addresses?.some((known) => known.address === address);
-  return isKept || !node.status?.addresses?.length ? undefined : `${nodeName} no longer has the address ${address}`;
+  return isKept || !node.status?.addresses?.length
+    ? undefined
+    : `${nodeName} no longer has the address ${address}`;
 }
 
 function withObstacle(server: GameServer, pod: Pod, node: Node | undefined): GameServer {
-  const noAddress = node && !server.status.address ? `NoAddress: node ${node.metadata.name} has none` : undefined;
+  const noAddress =
+    node && !server.status.address ? `NoAddress: node ${node.metadata.name} has none` : undefined;
   const obstacle = isBeforeReady(server) ? (noAddress ?? obstacleOf(pod)) : undefined;
   if (!obstacle) return withoutAnnotations(server, Annotation.waitingFor);
   // The details change with every node that comes and goes, and a write for each would be a storm.
@@ -141,8 +157,13 @@ function withObstacle(server: GameServer, pod: Pod, node: Node | undefined): Gam
 /** A game's own liveness probe displaces the one that tells the SDK server when to start counting pings. */
 function withGameStart(server: GameServer, pod: Pod, now: number): GameServer {
   const { container, health, template } = server.spec;
-  const hasOwnProbe = template.spec.containers.some(({ name, livenessProbe }) => name === container && livenessProbe);
-  if (!hasOwnProbe || health?.disabled || server.metadata.annotations?.[Annotation.gameStarted]) return server;
+  const hasOwnProbe = template.spec.containers.some(
+    ({ name, livenessProbe }) => name === container && livenessProbe,
+  );
+  if (!hasOwnProbe || health?.disabled || server.metadata.annotations?.[Annotation.gameStarted])
+    return server;
   const running = gameStatusIn(pod, server)?.state?.running;
-  return running ? withMetadata(server, { annotations: { [Annotation.gameStarted]: running.startedAt ?? timestamp(now) } }) : server;
+  return running
+    ? withMetadata(server, { annotations: { [Annotation.gameStarted]: running.startedAt ?? timestamp(now) } })
+    : server;
 }

@@ -24,7 +24,12 @@ export function placedOn(server: GameServer, pod: Pod, node: Node): GameServer {
   const address = addressOf(node);
   if (!address) return server;
   const spec = server.status.address ? server.spec : withAssignedPorts(server.spec, pod);
-  const place = { address, addresses: node.status?.addresses, nodeName: node.metadata.name, ports: statusPorts(spec) };
+  const place = {
+    address,
+    addresses: node.status?.addresses,
+    nodeName: node.metadata.name,
+    ports: statusPorts(spec),
+  };
   return withPodAddresses(withStatus({ ...server, spec }, place), pod);
 }
 

@@ -19,7 +19,8 @@ const ROUTINE_WAITS = new Set<string | undefined>([undefined, "ContainerCreating
 const DETAILS_LENGTH_MAX = 400;
 
 const unhealthy = (cause: EndCause, details: string): Ending => ({ state: "Unhealthy", cause, details });
-const hasNativeSidecar = ({ spec }: Pod) => spec.initContainers?.some(({ name }) => name === SIDECAR_CONTAINER);
+const hasNativeSidecar = ({ spec }: Pod) =>
+  spec.initContainers?.some(({ name }) => name === SIDECAR_CONTAINER);
 
 export function gameStatusIn({ status }: Pod, { spec }: GameServer): ContainerStatus | undefined {
   return status?.containerStatuses?.find(({ name }) => name === spec.container);
@@ -34,7 +35,10 @@ export function lostPod(pod: Pod | undefined): Ending {
   const { reason, message, conditions } = pod?.status ?? {};
   const disruption = conditions?.find(({ type, status }) => type === "DisruptionTarget" && status === "True");
   if (reason === "Evicted" || disruption) {
-    return unhealthy("Evicted", (message ?? disruption?.message ?? "the Pod was evicted").slice(0, DETAILS_LENGTH_MAX));
+    return unhealthy(
+      "Evicted",
+      (message ?? disruption?.message ?? "the Pod was evicted").slice(0, DETAILS_LENGTH_MAX),
+    );
   }
   return unhealthy("PodLost", "the Pod was deleted");
 }
@@ -59,13 +63,15 @@ function exitOfGame(server: GameServer, pod: Pod): Ending | undefined {
   }
   const readyId = server.metadata.annotations?.[Annotation.readyContainerId];
   if (!game || !readyId || isBeforeReady(server)) return undefined;
-  const lastExit = exit ?? (game.state?.running && game.containerID === readyId ? undefined : game.lastState?.terminated);
+  const lastExit =
+    exit ?? (game.state?.running && game.containerID === readyId ? undefined : game.lastState?.terminated);
   return lastExit && exited(lastExit, "Unhealthy");
 }
 
 function exited({ exitCode, signal, reason, message }: Exit, state: Ending["state"]): Ending {
   if (reason === "OOMKilled") return unhealthy("OutOfMemory", "the game went over its memory limit");
-  if (reason === "StartError") return unhealthy("Exited", `could not start: ${message?.slice(0, DETAILS_LENGTH_MAX)}`);
+  if (reason === "StartError")
+    return unhealthy("Exited", `could not start: ${message?.slice(0, DETAILS_LENGTH_MAX)}`);
   return { state, cause: "Exited", details: `exit code ${exitCode}${signal ? ` (signal ${signal})` : ""}` };
 }
 
@@ -73,8 +79,11 @@ function endOfPod(pod: Pod): Ending | undefined {
   const { phase, reason, message, initContainerStatuses } = pod.status ?? {};
   if (phase === "Succeeded") return exited({ exitCode: 0 }, hasNativeSidecar(pod) ? "Shutdown" : "Unhealthy");
   if (phase !== "Failed" && reason !== "Evicted") return undefined;
-  const init = initContainerStatuses?.find(({ name, state }) => name !== SIDECAR_CONTAINER && state?.terminated?.exitCode);
-  if (init && !reason) return unhealthy("Exited", `init container ${init.name}: exit code ${init.state?.terminated?.exitCode}`);
+  const init = initContainerStatuses?.find(
+    ({ name, state }) => name !== SIDECAR_CONTAINER && state?.terminated?.exitCode,
+  );
+  if (init && !reason)
+    return unhealthy("Exited", `init container ${init.name}: exit code ${init.state?.terminated?.exitCode}`);
   return unhealthy("PodLost", (message ?? reason ?? "the Pod failed").slice(0, DETAILS_LENGTH_MAX));
 }
 

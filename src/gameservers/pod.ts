@@ -67,7 +67,9 @@ function specFor(server: GameServer, settings: Settings): PodSpec {
     containers: isNative ? containers : [sidecar, ...containers],
     initContainers: isNative ? [sidecar, ...(initContainers ?? [])] : initContainers,
     volumes: usesOurAccount ? [...(given.volumes ?? []), { name: MASK_VOLUME, emptyDir: {} }] : given.volumes,
-    imagePullSecrets: pullSecret ? [...(given.imagePullSecrets ?? []), { name: pullSecret }] : given.imagePullSecrets,
+    imagePullSecrets: pullSecret
+      ? [...(given.imagePullSecrets ?? []), { name: pullSecret }]
+      : given.imagePullSecrets,
     affinity: server.spec.scheduling === "Distributed" ? given.affinity : packed(given.affinity),
   };
 }
@@ -75,7 +77,10 @@ function specFor(server: GameServer, settings: Settings): PodSpec {
 function packed(affinity: PodSpec["affinity"]): PodSpec["affinity"] {
   const preferred = affinity?.podAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? [];
   const preferredDuringSchedulingIgnoredDuringExecution = [...preferred, NEAR_OTHER_GAMES];
-  return { ...affinity, podAffinity: { ...affinity?.podAffinity, preferredDuringSchedulingIgnoredDuringExecution } };
+  return {
+    ...affinity,
+    podAffinity: { ...affinity?.podAffinity, preferredDuringSchedulingIgnoredDuringExecution },
+  };
 }
 
 function prepare(container: Container, server: GameServer, masksToken: boolean): Container {
@@ -94,7 +99,8 @@ function prepare(container: Container, server: GameServer, masksToken: boolean):
     volumeMounts: isMasked
       ? [...volumeMounts, { name: MASK_VOLUME, mountPath: TOKEN_PATH, readOnly: true }]
       : container.volumeMounts,
-    livenessProbe: livenessProbe ?? (container.name === server.spec.container ? gameProbe(server) : undefined),
+    livenessProbe:
+      livenessProbe ?? (container.name === server.spec.container ? gameProbe(server) : undefined),
   };
 }
 
@@ -103,15 +109,28 @@ function gameProbe({ spec: { health = {} } }: GameServer): Probe | undefined {
   const { initialDelaySeconds, periodSeconds, failureThreshold } = health;
   const httpGet = { path: "/gshealthz", port: SIDECAR_PROBE_PORT };
   // The kubelet kills the game when this fails, which a sidecar that is only slow must not bring about.
-  return { httpGet, initialDelaySeconds, periodSeconds, failureThreshold, timeoutSeconds: GAME_PROBE_TIMEOUT_SECONDS };
+  return {
+    httpGet,
+    initialDelaySeconds,
+    periodSeconds,
+    failureThreshold,
+    timeoutSeconds: GAME_PROBE_TIMEOUT_SECONDS,
+  };
 }
 
 /** A port without a number, which None allows, has nothing to declare. */
 function portsIn({ name }: Container, { spec }: GameServer): GameServerPort[] {
-  return spec.ports?.filter((port) => (port.container || spec.container) === name && port.containerPort) ?? [];
+  return (
+    spec.ports?.filter((port) => (port.container || spec.container) === name && port.containerPort) ?? []
+  );
 }
 
-function containerPortFor({ containerPort = 0, hostPort, protocol, portPolicy }: GameServerPort): ContainerPort {
+function containerPortFor({
+  containerPort = 0,
+  hostPort,
+  protocol,
+  portPolicy,
+}: GameServerPort): ContainerPort {
   return { containerPort, hostPort: portPolicy === "None" ? undefined : hostPort, protocol };
 }
 
@@ -119,7 +138,9 @@ function passthroughAnnotation(server: GameServer) {
   const { containers, initContainers = [] } = server.spec.template.spec;
   const entries = [...initContainers, ...containers].flatMap((container) => {
     const offset = container.ports?.length ?? 0;
-    const indices = portsIn(container, server).flatMap((port, i) => (port.portPolicy === "Passthrough" ? offset + i : []));
+    const indices = portsIn(container, server).flatMap((port, i) =>
+      port.portPolicy === "Passthrough" ? offset + i : [],
+    );
     return indices.length > 0 ? [[container.name, indices]] : [];
   });
   return entries.length > 0 && { [Annotation.passthroughPorts]: JSON.stringify(Object.fromEntries(entries)) };

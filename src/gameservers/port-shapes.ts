@@ -1,7 +1,11 @@
 import type { GameServerPort, GameServerSpec, GameServerStatus } from "../resources/gameserver.ts";
 
 export function withHostPort(port: GameServerPort, hostPort: number): GameServerPort {
-  return { ...port, hostPort, containerPort: port.portPolicy === "Passthrough" ? hostPort : port.containerPort };
+  return {
+    ...port,
+    hostPort,
+    containerPort: port.portPolicy === "Passthrough" ? hostPort : port.containerPort,
+  };
 }
 
 /** A TCPUDP port as `NAME-tcp` and `NAME-udp`; any other as it is. */

@@ -9,7 +9,10 @@ import { PortPool } from "./port-pool.ts";
 import { splitProtocols, withHostPort } from "./port-shapes.ts";
 
 /** Whether nothing outside Regatta holds a port. Only a back end that shares its machine's network can tell. */
-export type IsPortFree = (port: number, protocol: NonNullable<GameServerPort["protocol"]>) => Promise<boolean>;
+export type IsPortFree = (
+  port: number,
+  protocol: NonNullable<GameServerPort["protocol"]>,
+) => Promise<boolean>;
 
 /** Hands out host ports. The stored servers are its only record, so assignments survive a restart. */
 export class PortAssigner {
@@ -30,7 +33,10 @@ export class PortAssigner {
   }
 
   /** Gives `write` the spec with its ports filled in. They are held until it is done, and by the cache after. */
-  async assign(spec: GameServerSpec, write: (spec: GameServerSpec) => Promise<GameServer>): Promise<GameServer> {
+  async assign(
+    spec: GameServerSpec,
+    write: (spec: GameServerSpec) => Promise<GameServer>,
+  ): Promise<GameServer> {
     const { settings } = this.context;
     if (settings.platform === "gke-autopilot") return write(withPlaceholderPorts(spec, settings));
     const fixed = hostPortsOf(spec);
@@ -43,7 +49,10 @@ export class PortAssigner {
       }
       return await write(spec.ports ? { ...spec, ports: splitProtocols(ports) } : spec);
     } finally {
-      this.#count([...taken].filter((port) => !fixed.has(port)), -1);
+      this.#count(
+        [...taken].filter((port) => !fixed.has(port)),
+        -1,
+      );
     }
   }
 
@@ -51,12 +60,14 @@ export class PortAssigner {
   async #take({ range = DEFAULT_PORT_RANGE, protocol = "UDP" }: GameServerPort, taken: Set<number>) {
     const pool = this.#pools.get(range);
     if (!pool) throw new Error(`there is no port range named "${range}"`);
-    for (let port; (port = pool.take(taken)) !== undefined; ) {
+    for (let port; (port = pool.take(taken)) !== undefined;) {
       taken.add(port);
       const isSharedWithOurs = pool.usesOf(port) > 1;
       if (!this.isPortFree || isSharedWithOurs || (await this.isPortFree(port, protocol))) return port;
     }
-    throw new Error(`port range "${range}" (${pool.range.min}-${pool.range.max}) has no number left for this server`);
+    throw new Error(
+      `port range "${range}" (${pool.range.min}-${pool.range.max}) has no number left for this server`,
+    );
   }
 
   #count(ports: Iterable<number>, change: 1 | -1): void {
@@ -65,5 +76,7 @@ export class PortAssigner {
 }
 
 function hostPortsOf(spec: GameServerSpec | undefined): Set<number> {
-  return new Set(spec?.ports?.flatMap(({ hostPort, portPolicy }) => (portPolicy !== "None" && hostPort) || []));
+  return new Set(
+    spec?.ports?.flatMap(({ hostPort, portPolicy }) => (portPolicy !== "None" && hostPort) || []),
+  );
 }

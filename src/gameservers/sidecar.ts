@@ -5,7 +5,13 @@ import { SDK_GRPC_PORT, SDK_HTTP_PORT, SIDECAR_CONTAINER, SIDECAR_PROBE_PORT } f
 import type { Settings } from "../resources/settings.ts";
 
 /** The flags trade speed, of which a sidecar needs little, for memory, which it costs once per server. */
-export const SIDECAR_COMMAND = ["node", "--lite-mode", "--max-semi-space-size=1", "--v8-pool-size=1", "/app/dist/sidecar.js"];
+export const SIDECAR_COMMAND = [
+  "node",
+  "--lite-mode",
+  "--max-semi-space-size=1",
+  "--v8-pool-size=1",
+  "/app/dist/sidecar.js",
+];
 
 export function sdkPortsOf({ spec }: GameServer) {
   const { grpcPort = SDK_GRPC_PORT, httpPort = SDK_HTTP_PORT } = spec.sdkServer ?? {};

@@ -1,4 +1,4 @@
-import { type QueueGauges, telemetry } from "../control/telemetry.ts";
+import { type AllocationOutcome, type QueueGauges, telemetry } from "../control/telemetry.ts";
 import type { Clock } from "../support/clock.ts";
 import { PROCESS_METRICS } from "./definitions.ts";
 import { Instruments, NONE, type Recorders } from "./instruments.ts";
@@ -27,17 +27,12 @@ export function measureProcess(clock: Clock, signal: AbortSignal): () => Promise
 
 function subscribe(record: ProcessRecorders, queues: Map<string, QueueGauges>): (() => void)[] {
   return [
-    telemetry.allocation.subscribe((allocation) => {
-      const labels = {
-        fleet_name: allocation.fleetName || NONE,
-        cluster_name: allocation.clusterName || NONE,
-        is_multicluster: String(allocation.multiCluster),
-        status: allocation.status,
-        scheduling_strategy: allocation.scheduling,
-      };
-      record.allocationDuration(labels, allocation.durationMs / 1000);
-      if (allocation.attempts > 1) record.allocationRetries(labels, allocation.attempts - 1);
-    }),
+    telemetry.allocation.subscribe((outcome) =>
+      record.allocationDuration(labelsOf(outcome), outcome.durationMs / 1000),
+    ),
+    telemetry.allocationRetries.subscribe((outcome) =>
+      record.allocationRetries(labelsOf(outcome), outcome.retries),
+    ),
     telemetry.serversCreated.subscribe(({ count, durationMs, failed }) => {
       const labels = { type: failed ? "error" : NONE, name: String(count), fleet_name: NONE, namespace: "" };
       record.creationDuration(labels, durationMs / 1000);
@@ -55,6 +50,16 @@ function subscribe(record: ProcessRecorders, queues: Map<string, QueueGauges>): 
       record.queueWork(labels, durationMs / 1000);
     }),
   ];
+}
+
+function labelsOf({ fleetName, clusterName, multiCluster, status, scheduling }: AllocationOutcome) {
+  return {
+    fleet_name: fleetName || NONE,
+    cluster_name: clusterName || NONE,
+    is_multicluster: String(multiCluster),
+    status,
+    scheduling_strategy: scheduling,
+  };
 }
 
 function measureQueue(

@@ -1,6 +1,11 @@
 import { isRecord, sameJson } from "../support/json.ts";
 import { objectSchema } from "./admission.ts";
-import { type AllocationSpec, AllocationSpecSchema, type GameServerAllocation, type Selector } from "./allocation.ts";
+import {
+  type AllocationSpec,
+  AllocationSpecSchema,
+  type GameServerAllocation,
+  type Selector,
+} from "./allocation.ts";
 import { type Cause, invalid } from "./api-error.ts";
 import { forbidden, invalidValue, required } from "./causes.ts";
 import { conform } from "./conform.ts";
@@ -35,7 +40,9 @@ export function admitAllocation(given: unknown, namespace: string, settings: Set
   const { metadata = {}, spec } = value as { metadata?: Partial<ObjectMeta>; spec: AllocationSpec };
   if (causes.length === 0) causes.push(...checkAllocation(spec, settings), ...checkPlacement(metadata));
   if (causes.length > 0) throw invalid(Allocations, String(metadata.name ?? ""), causes);
-  const selectors = spec.selectors?.length ? spec.selectors : [...(spec.preferred ?? []), spec.required ?? ANY_READY];
+  const selectors = spec.selectors?.length
+    ? spec.selectors
+    : [...(spec.preferred ?? []), spec.required ?? ANY_READY];
   return { ...typeOf(Allocations), metadata: { ...metadata, namespace }, spec: { ...spec, selectors } };
 }
 
@@ -73,13 +80,20 @@ export function* checkAllocation(spec: AllocationSpec, settings: Settings): Iter
   yield* checkGated(spec, ["priorities", "counters", "lists"], "spec", settings);
   for (const [name, { action, amount }] of Object.entries(spec.counters ?? {})) {
     if ((action === undefined) === (amount === undefined)) continue;
-    yield required(`spec.counters[${name}].${action ? "amount" : "action"}`, "give both action and amount, or neither");
+    yield required(
+      `spec.counters[${name}].${action ? "amount" : "action"}`,
+      "give both action and amount, or neither",
+    );
   }
-  yield* checkSelector(spec.multiClusterSetting?.policySelector ?? {}, "spec.multiClusterSetting.policySelector");
+  yield* checkSelector(
+    spec.multiClusterSetting?.policySelector ?? {},
+    "spec.multiClusterSetting.policySelector",
+  );
   yield* checkMetadata(spec.metadata, "spec.metadata");
   yield* checkOptions(REQUEST_OPTIONS, spec.metadata?.annotations, "spec.metadata.annotations");
   for (const key in spec.metadata?.annotations) {
-    if (key.startsWith(STATUS_PREFIX)) yield forbidden(`spec.metadata.annotations.${key}`, "only Regatta sets this");
+    if (key.startsWith(STATUS_PREFIX))
+      yield forbidden(`spec.metadata.annotations.${key}`, "only Regatta sets this");
   }
 }
 
@@ -96,7 +110,12 @@ function* checkOneSelector(selector: Selector, path: string, settings: Settings)
   }
 }
 
-function* checkBounds<K extends string>(bounds: Partial<Record<K, number | bigint>>, min: K, max: K, path: string) {
+function* checkBounds<K extends string>(
+  bounds: Partial<Record<K, number | bigint>>,
+  min: K,
+  max: K,
+  path: string,
+) {
   const highest = bounds[max] ?? 0;
   if (highest !== 0 && highest < (bounds[min] ?? 0)) {
     yield invalidValue(`${path}.${max}`, highest, `must be 0, for no limit, or at least ${min}`);

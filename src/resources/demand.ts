@@ -11,6 +11,7 @@ export function formatDemand(waiting: number, expiresAt: number): string {
 
 /** The requests that wait: 0 if one was only refused, and undefined if none has asked lately. */
 export function demandOn({ metadata }: FleetAutoscaler, now: number): number | undefined {
-  const [, waiting, expiry = ""] = /^(\d{1,6}) (\S+)$/.exec(metadata.annotations?.[DEMAND_ANNOTATION] ?? "") ?? [];
+  const [, waiting, expiry = ""] =
+    /^(\d{1,6}) (\S+)$/.exec(metadata.annotations?.[DEMAND_ANNOTATION] ?? "") ?? [];
   return Date.parse(expiry) > now ? Number(waiting) : undefined;
 }

@@ -37,11 +37,15 @@ export const DEFAULT_GATES = Object.fromEntries(
 export const TRUE_WORDS = ["1", "t", "T", "true", "TRUE", "True"];
 export const FALSE_WORDS = ["0", "f", "F", "false", "FALSE", "False"];
 
-/** Reads `A=true&B=false`. The last value of a repeated name counts, as it does in the chart. */
-export function parseGates(query = ""): Gates {
+/**
+ * Reads `A=true&B=false`. The last value of a repeated name counts, as it does in the chart. `skipsUnknown` is
+ * for a list that a newer Regatta may have written.
+ */
+export function parseGates(query = "", { skipsUnknown = false } = {}): Gates {
   const gates = { ...DEFAULT_GATES };
   for (const [given, value] of new URLSearchParams(query)) {
     const name = GATE_NAMES.find((known) => known === given);
+    if (!name && skipsUnknown) continue;
     if (!name) throw new Error(`unknown feature gate "${given}"; the gates are ${GATE_NAMES.join(", ")}`);
     if (!TRUE_WORDS.includes(value) && !FALSE_WORDS.includes(value)) {
       throw new Error(`feature gate ${name} must be true or false, not "${value}"`);

@@ -19,7 +19,9 @@ export const MATCH_OPTIONS = {
   "regatta/claim-within": durationOption(
     "The server is shut down unless its game sets the SDK annotation `claimed` within this time of the allocation.",
   ),
-  "regatta/max-match-duration": durationOption("The server is stopped gracefully this long after the allocation."),
+  "regatta/max-match-duration": durationOption(
+    "The server is stopped gracefully this long after the allocation.",
+  ),
 } satisfies Options;
 
 export const SERVER_OPTIONS = {

@@ -12,9 +12,13 @@ export function withListLimit(schema: Schema, limit: number, isInLists = false):
     ...(isInLists && maximum === listItemsMax && { maximum: limit }),
     ...(isInLists && maxItems === listItemsMax && { maxItems: limit }),
     ...(items && { items: withListLimit(items, limit, isInLists) }),
-    ...(additionalProperties && { additionalProperties: withListLimit(additionalProperties, limit, isInLists) }),
+    ...(additionalProperties && {
+      additionalProperties: withListLimit(additionalProperties, limit, isInLists),
+    }),
     ...(properties && {
-      properties: mapValues(properties, (field, name) => withListLimit(field, limit, isInLists || name === "lists")),
+      properties: mapValues(properties, (field, name) =>
+        withListLimit(field, limit, isInLists || name === "lists"),
+      ),
     }),
   };
 }

@@ -5,7 +5,11 @@ import { Label } from "./names.ts";
 export const COMPACTION_TAINT = "regatta/compacting";
 
 /** What the cluster autoscaler and Karpenter put on a node that they have decided to remove. */
-const REMOVAL_TAINTS = new Set(["ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted", "karpenter.sh/disruption"]);
+const REMOVAL_TAINTS = new Set([
+  "ToBeDeletedByClusterAutoscaler",
+  "karpenter.sh/disrupted",
+  "karpenter.sh/disruption",
+]);
 
 /**
  * - `draining`: idle servers are replaced elsewhere, and allocation takes them last.

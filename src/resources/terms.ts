@@ -14,7 +14,10 @@ export interface Terms {
 
 function termsIn(...sources: (StringMap | undefined)[]): Terms {
   const first = (key: keyof typeof MATCH_OPTIONS) =>
-    sources.reduce<number | undefined>((found, from) => found ?? optionOf(MATCH_OPTIONS, key, from), undefined) ?? 0;
+    sources.reduce<number | undefined>(
+      (found, from) => found ?? optionOf(MATCH_OPTIONS, key, from),
+      undefined,
+    ) ?? 0;
   return { claimWithinMs: first("regatta/claim-within"), durationMaxMs: first("regatta/max-match-duration") };
 }
 
@@ -32,7 +35,8 @@ export function formatTerms(server: GameServer, requested: StringMap | undefined
   if (server.status.state === "Allocated") {
     // Ending the server would end the matches that it already holds, so the more lenient limit stands.
     const earlier = termsOf(server);
-    const lenient = (limit: keyof Terms) => terms[limit] && earlier[limit] && Math.max(terms[limit], earlier[limit]);
+    const lenient = (limit: keyof Terms) =>
+      terms[limit] && earlier[limit] && Math.max(terms[limit], earlier[limit]);
     terms = { claimWithinMs: lenient("claimWithinMs"), durationMaxMs: lenient("durationMaxMs") };
   }
   const isNeeded = terms.claimWithinMs > 0 || terms.durationMaxMs !== termsIn(annotations).durationMaxMs;
@@ -44,7 +48,10 @@ function parseTerms(text: string | undefined, stamp: string | undefined): Terms 
   try {
     const given: unknown = JSON.parse(text);
     if (!isRecord(given) || given.stamp !== stamp) return undefined;
-    return { claimWithinMs: Number(given.claimWithinMs) || 0, durationMaxMs: Number(given.durationMaxMs) || 0 };
+    return {
+      claimWithinMs: Number(given.claimWithinMs) || 0,
+      durationMaxMs: Number(given.durationMaxMs) || 0,
+    };
   } catch {
     return undefined;
   }

@@ -24,14 +24,23 @@ export interface SharedPort {
 const CONNECTIONS_MAX = 10_000;
 const IDLE_TIMEOUT_MS = 5 * 60_000;
 const FIRST_BYTES_TIMEOUT_MS = 10_000;
-const HTTP2_OPTIONS = { settings: { maxConcurrentStreams: 2000 }, maxSessionMemory: 64 };
+export const HTTP2_OPTIONS = { settings: { maxConcurrentStreams: 2000 }, maxSessionMemory: 64 };
 
 export function createSharedPort({ grpc, rest, tls }: SharedPortOptions): SharedPort {
   const onHttp1 = restOverHttp1(rest);
   const onHttp2 = restOverHttp2(rest);
   const secure = tls && createTlsFront(tls, onHttp1);
   const http2 = secure ?? createHttp2Server(HTTP2_OPTIONS);
-  const server = secure ?? createPlainFront(http2, onHttp1);
+  http2.on("stream", ((stream, headers) =>
+    (isGrpc(headers) ? grpc : onHttp2)(stream, headers)) as StreamHandler);
+  return managed(secure ?? createPlainFront(http2, onHttp1), http2);
+}
+
+/** Gives a server limits and a graceful close. `http2` is what its sessions come from, if not the server itself. */
+export function managed(
+  server: Server & Partial<Pick<SharedPort, "setSecureContext">>,
+  http2: Server = server,
+): SharedPort {
   server.maxConnections = CONNECTIONS_MAX;
 
   const sockets = tracked<Socket>();
@@ -41,12 +50,10 @@ export function createSharedPort({ grpc, rest, tls }: SharedPortOptions): Shared
     sessions.add(session);
     session.setTimeout(IDLE_TIMEOUT_MS, () => session.close());
   });
-  http2.on("stream", ((stream, headers) =>
-    (isGrpc(headers) ? grpc : onHttp2)(stream, headers)) as StreamHandler);
 
   return {
     server,
-    setSecureContext: (options) => secure?.setSecureContext(options),
+    setSecureContext: (options) => server.setSecureContext?.(options),
     async close(graceMs) {
       const closed = new Promise((resolve) => server.close(resolve));
       for (const session of sessions.open) session.close();

@@ -6,7 +6,8 @@ import { parseGates } from "../resources/gates.ts";
 import { SDK_GRPC_PORT, SDK_HTTP_PORT, SIDECAR_PROBE_PORT } from "../resources/names.ts";
 import { parseDuration } from "../support/duration.ts";
 import { createLog, messageOf, parseLogLevel } from "../support/log.ts";
-import { runSidecar, terminationSignal } from "./sidecar.ts";
+import { terminationSignal } from "../support/signals.ts";
+import { runSidecar } from "./sidecar.ts";
 
 const { env } = process;
 const log = createLog(parseLogLevel(env.LOG_LEVEL));

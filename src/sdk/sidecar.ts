@@ -61,7 +61,3 @@ function probeServer(core: SdkCore) {
     else response.writeHead(500).end();
   });
 }
-
-export function terminationSignal(): Promise<void> {
-  return new Promise((resolve) => process.on("SIGTERM", () => resolve()).on("SIGINT", () => resolve()));
-}

@@ -64,7 +64,12 @@ export function coversHosts(cert: string, hosts: string[]): boolean {
 }
 
 export function isIssuedBy(cert: string, authorityCert: string): boolean {
-  return new X509Certificate(cert).verify(new X509Certificate(authorityCert).publicKey);
+  try {
+    return new X509Certificate(cert).verify(new X509Certificate(authorityCert).publicKey);
+  } catch {
+    // What is no certificate at all was not issued by anybody.
+    return false;
+  }
 }
 
 async function generate(

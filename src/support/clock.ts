@@ -56,3 +56,8 @@ export function backoffMs(failures: number, firstMs: number, maxMs: number): num
 export function timestamp(epochMs: number): string {
   return `${new Date(epochMs).toISOString().slice(0, -5)}Z`;
 }
+
+/** RFC 3339 with six decimals, which is the only form that a Lease takes. */
+export function microTime(epochMs: number): string {
+  return new Date(epochMs).toISOString().replace("Z", "000Z");
+}

@@ -14,11 +14,11 @@ function plain(_key: string, value: unknown): unknown {
   return typeof value === "bigint" ? String(value) : value;
 }
 
-/** One JSON object a line, on standard error. */
-export const jsonLines: LogSink = (severity, message, fields) => {
-  const time = new Date().toISOString();
-  process.stderr.write(`${JSON.stringify({ time, severity, message, ...fields }, plain)}\n`);
-};
+export function formatJsonLine(severity: LogLevel, message: string, fields: LogFields): string {
+  return `${JSON.stringify({ time: new Date().toISOString(), severity, message, ...fields }, plain)}\n`;
+}
+
+const jsonLines: LogSink = (...entry) => process.stderr.write(formatJsonLine(...entry));
 
 export function createLog(threshold: LogLevel, sink: LogSink = jsonLines): Log {
   const at = (level: LogLevel): Log[LogLevel] =>

@@ -1,11 +1,13 @@
 // All that can be found wrong with manifests offline.
 import { admit, rulesFor } from "../../resources/admission.ts";
+import { checkAllocation } from "../../resources/allocation-rules.ts";
+import type { GameServerAllocation } from "../../resources/allocation.ts";
 import type { Cause } from "../../resources/api-error.ts";
 import type { Fleet } from "../../resources/fleet.ts";
 import { specWithDefaults } from "../../resources/gameserver-defaults.ts";
 import type { GameServer } from "../../resources/gameserver.ts";
 import type { Gates } from "../../resources/gates.ts";
-import { Fleets, GameServers, GameServerSets } from "../../resources/kinds.ts";
+import { Allocations, Fleets, GameServers, GameServerSets } from "../../resources/kinds.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../../resources/settings.ts";
 import type { Manifest } from "./files.ts";
 import type { Findings } from "./findings.ts";
@@ -32,6 +34,7 @@ export function checkManifests(manifests: readonly Manifest[], gates: Gates, fin
 
 function refusalsOf({ kind, conformed }: Shaped, settings: Settings): Cause[] {
   if (!kind || !conformed) return [];
+  if (kind === Allocations) return [...checkAllocation((conformed as GameServerAllocation).spec, settings)];
   const rules = rulesFor(kind);
   return rules ? admit(rules, { ...conformed, status: undefined }, { settings }).causes : [];
 }

@@ -1,6 +1,6 @@
 // What the API serves. Routing, discovery and the OpenAPI documents all read this.
 import { ALL_RULES, objectSchema } from "../../resources/admission.ts";
-import { AllocationSpecSchema } from "../../resources/allocation.ts";
+import { ALLOCATION_SCHEMA } from "../../resources/allocation-rules.ts";
 import { Allocations, type Kind, Pods } from "../../resources/kinds.ts";
 import type { Schema } from "../../resources/schema.ts";
 import { CORE_RULES } from "../store/stored-kinds.ts";
@@ -41,10 +41,7 @@ export const SERVED: readonly Served[] = [
   ...ALL_RULES.map((rules) => stored(rules.kind, objectSchema(rules), rules.scaleField)),
   {
     kind: Allocations,
-    schema: objectSchema({
-      description: "A request for one game server. It is answered and not stored.",
-      spec: AllocationSpecSchema,
-    }),
+    schema: ALLOCATION_SCHEMA,
     verbs: ["create"],
     subresources: [],
   },

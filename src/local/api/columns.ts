@@ -10,9 +10,13 @@ export interface ShownColumn extends Omit<Column, "jsonPath"> {
   read(object: KubeObject): unknown;
 }
 
-const fromPath = ({ jsonPath, ...column }: Column): ShownColumn => ({ ...column, read: fieldReader(jsonPath) });
+const fromPath = ({ jsonPath, ...column }: Column): ShownColumn => ({
+  ...column,
+  read: fieldReader(jsonPath),
+});
 const field = (name: string, jsonPath: string) => fromPath({ name, type: "string", jsonPath });
-const derived = <T>(name: string, read: (object: T) => unknown) => ({ name, type: "string", read }) as ShownColumn;
+const derived = <T>(name: string, read: (object: T) => unknown) =>
+  ({ name, type: "string", read }) as ShownColumn;
 
 const NAME = field("Name", ".metadata.name");
 const AGE = fromPath(AGE_COLUMN);
@@ -39,10 +43,16 @@ function nodeState({ spec, status }: Node): string {
 }
 
 const CORE_COLUMNS = new Map<Kind, ShownColumn[]>([
-  [Pods, [NAME, derived("Ready", readiness), derived("Status", podState), derived("Restarts", restarts), AGE]],
+  [
+    Pods,
+    [NAME, derived("Ready", readiness), derived("Status", podState), derived("Restarts", restarts), AGE],
+  ],
   [Nodes, [NAME, derived("Status", nodeState), field("Address", ".status.addresses[0].address"), AGE]],
   [Namespaces, [NAME, field("Status", ".status.phase"), AGE]],
-  [Secrets, [NAME, field("Type", ".type"), derived<Secret>("Data", ({ data = {} }) => Object.keys(data).length), AGE]],
+  [
+    Secrets,
+    [NAME, field("Type", ".type"), derived<Secret>("Data", ({ data = {} }) => Object.keys(data).length), AGE],
+  ],
   [Leases, [NAME, field("Holder", ".spec.holderIdentity"), AGE]],
   [
     Events,

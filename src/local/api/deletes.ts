@@ -27,21 +27,28 @@ const SUCCESS = { kind: "Status", apiVersion: "v1", metadata: {}, status: "Succe
 /** Each option may come in the body or in the query. */
 function deleteOptions(exchange: Exchange, body: unknown) {
   const { value, causes } = conform(OPTIONS_SCHEMA, body ?? {}, "DeleteOptions");
-  if (causes.length > 0) throw badRequest(causes.map(({ field, message }) => `${field}: ${message}`).join(", "));
+  if (causes.length > 0)
+    throw badRequest(causes.map(({ field, message }) => `${field}: ${message}`).join(", "));
   const given = value as DeleteOptions & { orphanDependents?: boolean; dryRun?: string[] };
   const orphans = given.orphanDependents ?? exchange.flag("orphanDependents");
   return {
     preconditions: given.preconditions,
     gracePeriodSeconds: given.gracePeriodSeconds ?? exchange.count("gracePeriodSeconds"),
     propagationPolicy:
-      given.propagationPolicy ?? exchange.choice("propagationPolicy", POLICIES) ?? (orphans ? "Orphan" : undefined),
+      given.propagationPolicy ??
+      exchange.choice("propagationPolicy", POLICIES) ??
+      (orphans ? "Orphan" : undefined),
     dryRun: Boolean(given.dryRun?.length) || isDryRun(exchange),
   };
 }
 
 export async function remove(store: LocalStore, exchange: Exchange, target: Target): Promise<void> {
   const { kind, name } = target;
-  const { object: last, isGone } = await store.remove(kind, target, deleteOptions(exchange, await exchange.body()));
+  const { object: last, isGone } = await store.remove(
+    kind,
+    target,
+    deleteOptions(exchange, await exchange.body()),
+  );
   const details = { name, group: groupOf(kind), kind: kind.plural, uid: last.metadata.uid };
   exchange.send(200, isGone && kind !== Pods ? { ...SUCCESS, details } : last);
 }
@@ -72,7 +79,10 @@ export async function evict(store: LocalStore, exchange: Exchange, target: Targe
   else {
     // The server is deleted and not its Pod, so that this loses a race with an allocation.
     const onlyIf = (latest: typeof server) => !isInUse(latest);
-    const { object: last } = await store.remove(GameServers, server.metadata, { dryRun: options.dryRun, onlyIf });
+    const { object: last } = await store.remove(GameServers, server.metadata, {
+      dryRun: options.dryRun,
+      onlyIf,
+    });
     if (isInUse(last)) {
       const why = `Cannot evict pod as its game server is ${last.status.state}; it goes when its match ends`;
       throw new ApiError(429, "TooManyRequests", why);

@@ -38,8 +38,15 @@ function allDocuments(): Map<string, Document> {
   for (const groupVersion of new Set(SERVED.map(({ kind }) => kind.apiVersion))) {
     const members = SERVED.filter(({ kind }) => kind.apiVersion === groupVersion);
     const root = rootOf(groupVersion);
-    add(root, { kind: "APIResourceList", apiVersion: "v1", groupVersion, resources: members.flatMap(listed) });
-    const hash = createHash("sha256").update(add(`openapi/v3/${root}`, openApiFor(members))).digest("hex");
+    add(root, {
+      kind: "APIResourceList",
+      apiVersion: "v1",
+      groupVersion,
+      resources: members.flatMap(listed),
+    });
+    const hash = createHash("sha256")
+      .update(add(`openapi/v3/${root}`, openApiFor(members)))
+      .digest("hex");
     paths[root] = { serverRelativeURL: `/openapi/v3/${root}?hash=${hash}` };
 
     const name = groupOf({ apiVersion: groupVersion });
@@ -52,7 +59,10 @@ function allDocuments(): Map<string, Document> {
   add("api", { kind: "APIVersions", versions: ["v1"] });
   add("apis", { kind: "APIGroupList", apiVersion: "v1", groups });
   add("openapi/v3", { paths });
-  add("version", { ...KUBERNETES, gitVersion: `v${KUBERNETES.major}.${KUBERNETES.minor}.0+regatta-${VERSION}` });
+  add("version", {
+    ...KUBERNETES,
+    gitVersion: `v${KUBERNETES.major}.${KUBERNETES.minor}.0+regatta-${VERSION}`,
+  });
   // kubectl wants this before it sends a List or an allocation. An empty one leaves the checking to the server.
   all.set("openapi/v2", { type: OPENAPI_V2_TYPE, text: "" });
   for (const probe of ["healthz", "livez", "readyz"]) all.set(probe, { type: "text/plain", text: "ok" });

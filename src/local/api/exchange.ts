@@ -1,12 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { stringify } from "yaml";
-import { ApiError } from "../../resources/api-error.ts";
 import { BODY_BYTES_MAX, parseBody } from "../../resources/request-body.ts";
+import { asApiError } from "../../rpc/api-status.ts";
 import { readBytes } from "../../rpc/body.ts";
 import { CancellableCall } from "../../rpc/call.ts";
-import { RpcError } from "../../rpc/status.ts";
 import { stringifyJson } from "../../support/json.ts";
-import { messageOf } from "../../support/log.ts";
 import { badRequest } from "../store/refusals.ts";
 import { decodeProtobuf, PROTOBUF_TYPE } from "./protobuf.ts";
 
@@ -15,13 +13,6 @@ export const JSON_TYPE = "application/json";
 const STALL_TIMEOUT_MS = 60_000;
 const WARNINGS_MAX = 20;
 const WARNING_LENGTH_MAX = 300;
-const REASONS: Readonly<Record<number, string>> = {
-  400: "BadRequest",
-  408: "Timeout",
-  413: "RequestEntityTooLarge",
-  429: "TooManyRequests",
-  503: "ServiceUnavailable",
-};
 
 /** One request and its reply. */
 export class Exchange {
@@ -91,12 +82,18 @@ export class Exchange {
   /** `json` saves serialising `value` again. */
   send(code: number, value: unknown, json?: string): void {
     if (/^application\/yaml\b/.test(this.request.headers.accept ?? "")) {
-      this.sendText(code, "application/yaml", stringify(value, { version: "1.1", aliasDuplicateObjects: false }));
+      this.sendText(
+        code,
+        "application/yaml",
+        stringify(value, { version: "1.1", aliasDuplicateObjects: false }),
+      );
     } else this.sendText(code, JSON_TYPE, json ?? stringifyJson(value));
   }
 
   sendText(code: number, type: string, text: string): void {
-    this.response.writeHead(code, { ...headersFor(type), "content-length": Buffer.byteLength(text) }).end(text);
+    this.response
+      .writeHead(code, { ...headersFor(type), "content-length": Buffer.byteLength(text) })
+      .end(text);
   }
 
   /** Starts a reply that is written piece by piece. */
@@ -143,10 +140,4 @@ export class Exchange {
 
 function headersFor(type: string) {
   return { "content-type": type, "cache-control": "no-cache, private", "x-content-type-options": "nosniff" };
-}
-
-export function asApiError(error: unknown): ApiError {
-  if (error instanceof ApiError) return error;
-  const code = error instanceof RpcError ? error.httpStatus : 500;
-  return new ApiError(code, REASONS[code] ?? "InternalError", messageOf(error));
 }

@@ -19,7 +19,11 @@ export function guardWith(tokens: readonly string[]): (headers: IncomingHttpHead
     const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
     const given = token && digest(token);
     if (!given || !known.some((candidate) => timingSafeEqual(candidate, given))) {
-      throw new ApiError(401, "Unauthorized", "Unauthorized: send the token from the data folder's kubeconfig");
+      throw new ApiError(
+        401,
+        "Unauthorized",
+        "Unauthorized: send the token from the data folder's kubeconfig",
+      );
     }
   };
 }

@@ -9,7 +9,8 @@ const OPERATIONS_MAX = 1000;
 const INDEX = /^(0|[1-9]\d*)$/;
 
 export function jsonPatch(target: unknown, patch: unknown): unknown {
-  if (!Array.isArray(patch) || !patch.every(isRecord)) throw badRequest("a JSON patch is a list of operations");
+  if (!Array.isArray(patch) || !patch.every(isRecord))
+    throw badRequest("a JSON patch is a list of operations");
   if (patch.length > OPERATIONS_MAX) throw tooLarge(`a JSON patch has at most ${OPERATIONS_MAX} operations`);
   const document = new Document(target);
   for (const [i, operation] of patch.entries()) {

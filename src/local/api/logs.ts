@@ -49,7 +49,11 @@ export async function logs(store: LocalStore, readLogs: ReadLogs, exchange: Exch
 function containerOf({ metadata, spec }: Pod, asked: string | undefined): string {
   const names = [...spec.containers, ...(spec.initContainers ?? [])].map(({ name }) => name);
   const name =
-    asked ?? metadata.annotations?.[Annotation.container] ?? names.find((other) => other !== SIDECAR_CONTAINER);
+    asked ??
+    metadata.annotations?.[Annotation.container] ??
+    names.find((other) => other !== SIDECAR_CONTAINER);
   if (name && names.includes(name)) return name;
-  throw badRequest(`container ${name} is not valid for pod ${metadata.name}; choose one of: ${names.join(", ")}`);
+  throw badRequest(
+    `container ${name} is not valid for pod ${metadata.name}; choose one of: ${names.join(", ")}`,
+  );
 }

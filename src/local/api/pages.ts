@@ -13,7 +13,10 @@ const LISTING_LIFETIME_MS = 5 * 60_000;
 
 /** Keeps a listing while it is read in pages, so that together they show one moment. */
 export class Pager {
-  readonly #listings = new Map<string, { subject: string; listing: Listing<KubeObject>; timer: NodeJS.Timeout }>();
+  readonly #listings = new Map<
+    string,
+    { subject: string; listing: Listing<KubeObject>; timer: NodeJS.Timeout }
+  >();
 
   /** `subject` says what was listed, and the later pages must be asked for with the same. */
   first(subject: string, listing: Listing<KubeObject>, limit: number): Page {
@@ -34,7 +37,8 @@ export class Pager {
     const { items, resourceVersion } = kept.listing;
     const end = Number(offset) + limit;
     const page = { items: items.slice(Number(offset), end), resourceVersion };
-    if (end < items.length) return { ...page, continue: `${id}.${end}`, remainingItemCount: items.length - end };
+    if (end < items.length)
+      return { ...page, continue: `${id}.${end}`, remainingItemCount: items.length - end };
     this.#forget(id);
     return page;
   }

@@ -48,7 +48,10 @@ const deleteOptions: Fields = {
   4: ["propagationPolicy", text],
   5: ["dryRun", text, "list"],
 };
-const ENVELOPE: Fields = { 1: ["type", message({ 1: ["apiVersion", text], 2: ["kind", text] })], 2: ["raw", bytes] };
+const ENVELOPE: Fields = {
+  1: ["type", message({ 1: ["apiVersion", text], 2: ["kind", text] })],
+  2: ["raw", bytes],
+};
 
 const KINDS: Readonly<Record<string, Fields>> = {
   Namespace: { 1: ["metadata", metadata] },
@@ -70,16 +73,19 @@ export function decodeProtobuf(body: Buffer): Decoded {
     const envelope = decode(ENVELOPE, body.subarray(MAGIC.length));
     const { type, raw = new Uint8Array() } = envelope as { type?: { kind?: string }; raw?: Uint8Array };
     const fields = own(KINDS, type?.kind ?? "");
-    if (!fields) throw unsupportedMedia(`only ${Object.keys(KINDS).join(", ")} can be sent as protobuf; send JSON`);
+    if (!fields)
+      throw unsupportedMedia(`only ${Object.keys(KINDS).join(", ")} can be sent as protobuf; send JSON`);
     return { ...type, ...decode(fields, raw) };
   } catch (error) {
-    throw error instanceof ApiError ? error : badRequest(`cannot read the body as protobuf: ${messageOf(error)}`);
+    throw error instanceof ApiError
+      ? error
+      : badRequest(`cannot read the body as protobuf: ${messageOf(error)}`);
   }
 }
 
 function decode(fields: Fields, encoded: Uint8Array): Decoded {
   const decoded: Decoded = {};
-  for (const reader = new BinaryReader(encoded); reader.pos < reader.len; ) {
+  for (const reader = new BinaryReader(encoded); reader.pos < reader.len;) {
     const [number, wireType] = reader.tag();
     if (wireType === WireType.StartGroup) throw new Error("groups are not supported");
     const [name, read, shape] = fields[number] ?? [];

@@ -12,7 +12,11 @@ const OBJECTS_PER_PIECE = 100;
 
 export function scopeOf(exchange: Exchange, { namespace, name }: Target): Scope {
   const fields = [exchange.text("fieldSelector"), name && `metadata.name=${name}`];
-  return { namespace, labelSelector: exchange.text("labelSelector"), fieldSelector: fields.filter(Boolean).join() };
+  return {
+    namespace,
+    labelSelector: exchange.text("labelSelector"),
+    fieldSelector: fields.filter(Boolean).join(),
+  };
 }
 
 export async function get(store: LocalStore, exchange: Exchange, target: Target): Promise<void> {
@@ -21,7 +25,12 @@ export async function get(store: LocalStore, exchange: Exchange, target: Target)
   exchange.send(200, table ? table.of(object) : viewOf(target).show(object));
 }
 
-export async function list(store: LocalStore, pager: Pager, exchange: Exchange, target: Target): Promise<void> {
+export async function list(
+  store: LocalStore,
+  pager: Pager,
+  exchange: Exchange,
+  target: Target,
+): Promise<void> {
   const { kind } = target;
   const table = tableFor(exchange, kind);
   const scope = scopeOf(exchange, target);
@@ -34,7 +43,9 @@ export async function list(store: LocalStore, pager: Pager, exchange: Exchange, 
 
   const head = { ...(table?.head ?? { kind: `${kind.kind}List`, apiVersion: kind.apiVersion }), metadata };
   exchange.begin(JSON_TYPE);
-  await exchange.write(table ? pieces(head, "rows", items, table.row) : pieces(head, "items", items, (item) => item));
+  await exchange.write(
+    table ? pieces(head, "rows", items, table.row) : pieces(head, "items", items, (item) => item),
+  );
   exchange.response.end();
 }
 

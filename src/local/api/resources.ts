@@ -1,5 +1,5 @@
 import type { Allocate } from "../../allocation/allocate.ts";
-import { answerAllocation } from "../../allocation/api-front.ts";
+import { answerAllocation } from "../../allocation/fronts/api.ts";
 import { Allocations } from "../../resources/kinds.ts";
 import type { Settings } from "../../resources/settings.ts";
 import type { LocalStore } from "../store/local-store.ts";

@@ -23,7 +23,8 @@ export function strategicPatch(target: unknown, patch: unknown): unknown {
   if (!isRecord(patch)) return patch;
   const { $patch: directive, $retainKeys: retained, ...changes } = patch;
   if (directive === "delete") return undefined;
-  if (directive !== undefined && directive !== "replace") throw badRequest("$patch must be replace or delete");
+  if (directive !== undefined && directive !== "replace")
+    throw badRequest("$patch must be replace or delete");
   const members = new Map(Object.entries(isRecord(target) && !directive ? target : {}));
 
   for (const [field, change] of Object.entries(changes)) {
@@ -48,7 +49,8 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []
 const identity = (item: unknown, key = "") => (key && isRecord(item) ? own(item, key) : item);
 
 function mergeList(target: unknown[], patch: unknown[], key: string): unknown[] {
-  const isReplace = (item: unknown) => isRecord(item) && item.$patch === "replace" && own(item, key) === undefined;
+  const isReplace = (item: unknown) =>
+    isRecord(item) && item.$patch === "replace" && own(item, key) === undefined;
   const merged = patch.some(isReplace) ? [] : [...target];
   const places = new Map(merged.map((item, i) => [identity(item, key), i]));
   for (const item of patch) {

@@ -30,7 +30,9 @@ export function tableFor(exchange: Exchange, kind: Kind): Table | undefined {
   const row = (object: KubeObject) => ({
     cells: columns.map((column) => {
       const value = column.read(object) ?? null;
-      return column.type === "date" && typeof value === "string" ? formatAge(Date.now() - Date.parse(value)) : value;
+      return column.type === "date" && typeof value === "string"
+        ? formatAge(Date.now() - Date.parse(value))
+        : value;
     }),
     object: {
       None: undefined,

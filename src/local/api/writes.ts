@@ -66,5 +66,9 @@ function writeOptions(exchange: Exchange, { subresource }: Target): WriteOptions
     if (validation === "Strict") throw badRequest(`strict decoding error: ${complaints.join(", ")}`);
     if (validation === "Warn") exchange.warn(complaints);
   };
-  return { subresource: subresource === "status" ? subresource : undefined, dryRun: isDryRun(exchange), onUnknownFields };
+  return {
+    subresource: subresource === "status" ? subresource : undefined,
+    dryRun: isDryRun(exchange),
+    onUnknownFields,
+  };
 }

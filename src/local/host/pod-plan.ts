@@ -61,7 +61,8 @@ export function isDone(member: Member, { restartPolicy = "Always" }: PodSpec): b
 
 /** The Pod's final phase, once its containers have decided it. */
 export function outcomeOf(spec: PodSpec, members: Member[]): "Succeeded" | "Failed" | undefined {
-  if (members.some((each) => each.role === "init" && isDone(each, spec) && !hasSucceeded(each))) return "Failed";
+  if (members.some((each) => each.role === "init" && isDone(each, spec) && !hasSucceeded(each)))
+    return "Failed";
   const main = members.filter(({ role }) => role === "main");
   if (!main.every((each) => isDone(each, spec))) return undefined;
   return main.every(hasSucceeded) ? "Succeeded" : "Failed";

@@ -17,7 +17,8 @@ function stateOf({ startedAt, exit }: Run): ContainerState {
 function memberStatus(member: Member, willRestart: boolean): ContainerStatus {
   const { container, history, role } = member;
   const { name } = container;
-  if (!history) return { name, ready: false, restartCount: 0, state: { waiting: { reason: "PodInitializing" } } };
+  if (!history)
+    return { name, ready: false, restartCount: 0, state: { waiting: { reason: "PodInitializing" } } };
   const { latest, previous, restartCount } = history;
   const ready = role === "init" ? latest.exit?.exitCode === 0 : isRunning(member);
   const known = { name, containerID: latest.containerId, ready, restartCount };
@@ -54,7 +55,9 @@ export function podStatus(record: PodRecord, reported: PodStatus | undefined, no
 
   const statusOf = (container: Container) => {
     const member = members.find((each) => each.container === container);
-    return member ? memberStatus(member, !outcome && !isDone(member, spec)) : sdkStatus(container, startTime, isOver);
+    return member
+      ? memberStatus(member, !outcome && !isDone(member, spec))
+      : sdkStatus(container, startTime, isOver);
   };
   const conditions = { Initialized: isInitialized, ContainersReady: isReady, Ready: isReady };
   return {

@@ -72,7 +72,9 @@ class ProcessGroup implements RunningContainer {
 /** A shell drops variables whose names it could not assign, so those go through env(1). */
 function withUnusualVariables({ argv, env }: Launch): string[] {
   const unusual = Object.entries(env).filter(([name]) => !/^[A-Za-z_]\w*$/.test(name));
-  return unusual.length > 0 ? ["/usr/bin/env", "--", ...unusual.map((pair) => pair.join("=")), ...argv] : argv;
+  return unusual.length > 0
+    ? ["/usr/bin/env", "--", ...unusual.map((pair) => pair.join("=")), ...argv]
+    : argv;
 }
 
 function spawnHeld(launch: Launch): ChildProcess {
@@ -114,6 +116,8 @@ export const processRunner: Runner = {
       child.stdin?.end();
     }
   },
+
+  isRunning: (containerId) => isRunning(containerId.slice(SCHEME.length)),
 
   async adopt(containerId) {
     const leader = containerId.slice(SCHEME.length);

@@ -29,6 +29,8 @@ export interface Runner {
   start(launch: Launch, record: (containerId: string) => void): Promise<RunningContainer>;
   /** Takes over a container that an earlier host started. If it has ended, clears what it left behind. */
   adopt(containerId: string): Promise<RunningContainer | undefined>;
+  /** Looks, and changes nothing. */
+  isRunning(containerId: string): boolean;
 }
 
 /** Only a process's parent learns how it ended. The code and the reason are a kubelet's for the same case. */

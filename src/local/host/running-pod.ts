@@ -85,7 +85,9 @@ export class RunningPod {
     }
   }
 
-  #beginGrace(seconds = this.#record.pod.spec.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS): number {
+  #beginGrace(
+    seconds = this.#record.pod.spec.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
+  ): number {
     this.#killAt = Math.min(this.#killAt ?? Infinity, this.world.clock.now() + seconds * 1000);
     return this.#killAt;
   }
@@ -151,7 +153,8 @@ export class RunningPod {
     const history = own(this.#record.histories, name);
     if (!history) return;
     const logPath = this.files.logPath(name, history.restartCount);
-    const message = exit.reason === "Error" ? logEnding(logPath, LOG_ENDING_BYTES) || undefined : exit.message;
+    const message =
+      exit.reason === "Error" ? logEnding(logPath, LOG_ENDING_BYTES) || undefined : exit.message;
     const latest = { ...history.latest, exit: { ...exit, message, at: this.world.clock.now() } };
     this.#setHistory(name, { ...history, latest });
     this.#note({});

@@ -24,6 +24,8 @@ export interface WriteOptions {
   subresource?: "status";
   /** Decides and answers as usual, and stores nothing. */
   dryRun?: boolean;
+  /** The writer is one of Regatta's own controllers, whose servers come already admitted. */
+  isOwn?: boolean;
   /** Hears of fields that are being dropped. It may throw, to refuse the write. */
   onUnknownFields?: (fields: UnknownField[]) => void;
 }
@@ -65,6 +67,10 @@ export class Gate {
     const refuseFor = (causes: Cause[]) => {
       if (causes.length > 0) throw invalid(kind, old?.metadata.name ?? given.metadata?.name ?? "", causes);
     };
+    if (write.isOwn && kind === GameServers) {
+      refuseFor([...checkObjectMeta(kind, given.metadata ?? {}, old?.metadata)]);
+      return given as Stored;
+    }
     const meta = conform(METADATA_SCHEMA, given.metadata, "metadata", old?.metadata);
     refuseFor(meta.causes);
     const typed = { ...given, apiVersion: kind.apiVersion, kind: kind.kind, metadata: meta.value };

@@ -12,7 +12,7 @@ import { checkPreconditions, isReleased, markedForDeletion } from "./deletion.ts
 import { Gate, type GateOptions, type Given, type WriteOptions } from "./gate.ts";
 import { generateName, newUid } from "./identity.ts";
 import { type Journal, Ledger, type Table } from "./ledger.ts";
-import { mergePatch } from "./merge-patch.ts";
+import { mergePatch } from "../../support/merge-patch.ts";
 import { badRequest, expired, notAllowed } from "./refusals.ts";
 import { Scheduler } from "./scheduler.ts";
 import { type Matcher, matcherFor } from "./selectors.ts";
@@ -119,6 +119,20 @@ export class LocalStore implements Store {
     await this.remove(kind, ref, options);
   }
 
+  /** The store as controllers and the allocator in this process use it. As on Kubernetes, they pass by admission. */
+  asOwner(): Store {
+    const isOwn = true;
+    return {
+      get: (kind, ref) => this.get(kind, ref),
+      list: (kind, scope) => this.list(kind, scope),
+      watch: (kind, options, onEvent) => this.watch(kind, options, onEvent),
+      create: (kind, object) => this.create(kind, object, { isOwn }),
+      update: (kind, object, subresource) => this.replace(kind, object, { subresource, isOwn }),
+      patch: (kind, ref, patch, subresource) => this.patch(kind, ref, patch, subresource),
+      delete: (kind, ref, options) => this.delete(kind, ref, options),
+    };
+  }
+
   /** `update`, with the options that the API offers. */
   replace<T extends KubeObject>(kind: Kind<T>, object: T, options: WriteOptions): Promise<T> {
     const { name, uid, resourceVersion } = object.metadata;
@@ -181,7 +195,8 @@ export class LocalStore implements Store {
   async #write<R>(kind: Kind, decide: (table: Table) => R): Promise<R> {
     try {
       const decided = decide(this.#ledger.table(kind));
-      for (const pod of this.#scheduler?.reconsidered() ?? []) this.#ledger.put(this.#ledger.table(Pods), pod);
+      for (const pod of this.#scheduler?.reconsidered() ?? [])
+        this.#ledger.put(this.#ledger.table(Pods), pod);
       return decided;
     } finally {
       await this.#ledger.settled();
@@ -226,7 +241,9 @@ export class LocalStore implements Store {
   }
 
   #store<T extends KubeObject>(table: Table, object: T): T {
-    return this.#canGo(table, object) ? this.#drop(table, object) : this.#ledger.put(table, object, FROM_CLIENT);
+    return this.#canGo(table, object)
+      ? this.#drop(table, object)
+      : this.#ledger.put(table, object, FROM_CLIENT);
   }
 
   #canGo(table: Table, object: KubeObject): boolean {

@@ -46,7 +46,10 @@ export class Scheduler {
     const [node] = this.nodes.values() as Iterable<Node>;
     const message = obstacle(pod, node, (port) => this.#held.get(port) !== undefined);
     if (message) return withScheduled(pod, { status: "False", reason: "Unschedulable", message });
-    return withScheduled({ ...pod, spec: { ...pod.spec, nodeName: node?.metadata.name } }, { status: "True" });
+    return withScheduled(
+      { ...pod, spec: { ...pod.spec, nodeName: node?.metadata.name } },
+      { status: "True" },
+    );
   }
 
   /** Waiting Pods that have a new outcome. Each must be stored before the next is asked for. */

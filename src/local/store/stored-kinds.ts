@@ -57,7 +57,9 @@ export interface CoreRules {
 }
 
 const conditions = listOf(open({ type: text, status: text, reason: text, message: text }, ["type"]));
-const containers = listOf(open({ name: text, ports: listOf(open({ hostPort: whole, protocol: text })) }, ["name"]));
+const containers = listOf(
+  open({ name: text, ports: listOf(open({ hostPort: whole, protocol: text })) }, ["name"]),
+);
 const containerStatuses = listOf(open({ name: text, state: open(), lastState: open() }, ["name"]));
 const involved = ["apiVersion", "kind", "namespace", "name", "uid"];
 

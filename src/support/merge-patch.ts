@@ -1,4 +1,4 @@
-import { isRecord, own } from "../../support/json.ts";
+import { isRecord, own } from "./json.ts";
 
 /** RFC 7386. What the patch does not reach is shared with `target`, which is left unchanged. */
 export function mergePatch(target: unknown, patch: unknown): unknown {

@@ -1,0 +1,1 @@
+export { processRunner as runner } from "./process-runner.ts";
