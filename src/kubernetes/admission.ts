@@ -40,7 +40,7 @@ export function admissionHandler(settings: Settings): RestHandler {
     if (review.kind.kind === Pods.kind) return patching(object, withPassthroughPorts(object as Pod));
     const known = kindOf(review);
     // The API server checks the schema only after this, and refuses what does not fit it.
-    if (!known?.rules.withDefaults || conform(known.schema, object).causes.length > 0)
+    if (!known?.rules.withDefaults || conform(known.schema, { ...object, status: undefined }).causes.length > 0)
       return { allowed: true };
     return patching(object, known.rules.withDefaults(object, { settings, old: oldObject ?? undefined }));
   }

@@ -139,7 +139,7 @@ export const GameServerStatusSchema = object(
     lists: lists("The live lists."),
     eviction: optional(EvictionSchema),
   },
-  { default: {} },
+  { default: { state: "PortAllocation" } },
 );
 
 export type GameServerPort = Static<typeof PortSchema>;

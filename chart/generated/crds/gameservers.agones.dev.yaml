@@ -353,4 +353,5 @@ versions:
                 default: 1
                 minimum: 1
                 maximum: 1
-            default: {}
+            default:
+              state: PortAllocation

@@ -44,7 +44,7 @@ export class Gate {
 
   created(kind: Kind, given: Given, identity: ObjectMeta, write: WriteOptions): KubeObject {
     const { name, namespace } = identity;
-    const status = kind.statusSubresource && kind !== Nodes ? undefined : given.status;
+    const status = kind === Nodes || (write.isOwn && kind === GameServers) ? given.status : undefined;
     const metadata = { ...given.metadata, name, namespace };
     const object = this.#admitted(kind, { ...given, metadata, status }, undefined, write);
     return { ...object, metadata: storedMetadata(identity, object.metadata) };
