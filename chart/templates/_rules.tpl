@@ -14,6 +14,17 @@
   verbs: [update]
 - { apiGroups: [autoscaling.agones.dev], resources: [fleetautoscalers], verbs: [get, list, watch, patch] }
 - { apiGroups: [autoscaling.agones.dev], resources: [fleetautoscalers/status], verbs: [update, patch] }
+# Post-mortems are kept on Leases in each game namespace.
+- { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, create] }
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames:
+    {{- range $ring := list "failures" "endings" }}
+    {{- range until 10 }}
+    - regatta-{{ $ring }}-{{ . }}
+    {{- end }}
+    {{- end }}
+  verbs: [update]
 # To keep their caBundle current.
 - apiGroups: [admissionregistration.k8s.io]
   resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
@@ -34,7 +45,6 @@
 
 {{/* In the installation's own namespace. */}}
 {{- define "regatta.controllerHomeRules" -}}
-- { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create] }
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   resourceNames: [agones-controller-lock]
@@ -50,6 +60,7 @@
     - allocator-tls-ca
     - allocator-client-ca
   verbs: [list, watch, update]
+- { apiGroups: [""], resources: [secrets], resourceNames: [regatta-last-logs], verbs: [get, update] }
 {{- with include "regatta.ownApiSecret" . }}
 - { apiGroups: [""], resources: [secrets], resourceNames: [{{ quote . }}], verbs: [list, watch] }
 {{- end }}
@@ -74,6 +85,8 @@
 # A multi-cluster policy names a Secret in the request's namespace, which may be any.
 - { apiGroups: [multicluster.agones.dev], resources: [gameserverallocationpolicies], verbs: [get, list, watch] }
 - { apiGroups: [""], resources: [secrets], verbs: [get] }
+# To show a failed game's last log only to those who may read Pod logs.
+- { apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create] }
 # The writer's Lease, and one for each idempotency key.
 - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, list, watch, create, update, delete] }
 {{- end }}

@@ -26,6 +26,22 @@ metadata:
 {{- include "regatta.grant" (merge (dict "name" "agones-allocator" "rules" (include "regatta.allocatorRules" .)) $allocator) }}
 {{- include "regatta.grant" (merge (dict "name" "regatta-allocator" "namespace" $home "rules" (include "regatta.allocatorHomeRules" .)) $allocator) }}
 ---
+# Anybody may ask for a failed game's last log. The allocator then checks for the right to read Pod logs.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: regatta-last-logs
+  labels: {{- include "regatta.labels" . | nindent 4 }}
+rules: [{ apiGroups: [allocation.agones.dev], resources: [lastlogs], verbs: [get] }]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: regatta-last-logs
+  labels: {{- include "regatta.labels" . | nindent 4 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: regatta-last-logs }
+subjects: [{ apiGroup: rbac.authorization.k8s.io, kind: Group, name: system:authenticated }]
+---
 # To learn how the API server proves itself when it passes a GameServerAllocation on.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -242,7 +242,12 @@ export const IGNORED: Record<string, string[]> = {
     ["extensions"],
     [
       ...workload(0, false).map(([path]) => path.split(".")[0] ?? path),
-      ...["readiness", "http", "logLevel", "generateTLS", "tlsCert", "tlsKey"],
+      "readiness",
+      "http",
+      "logLevel",
+      "generateTLS",
+      "tlsCert",
+      "tlsKey",
     ].filter((name, i, names) => names.indexOf(name) === i),
   ),
   "Writes in flight are bounded, and nothing waits for a timer": [

@@ -9,10 +9,10 @@ export const WAITING_PER_NAMESPACE_MAX = 10_000;
 export interface WaitingRoomOptions {
   clock: Clock;
   /** Gives the ticket a server if there is one. */
-  tryServe(ticket: Ticket): boolean;
+  tryServe: (ticket: Ticket) => boolean;
   /** Its time is up, or its caller has left. */
-  onGiveUp(ticket: Ticket): void;
-  onChange(ticket: Ticket, change: 1 | -1): void;
+  onGiveUp: (ticket: Ticket) => void;
+  onChange: (ticket: Ticket, change: 1 | -1) => void;
 }
 
 interface Place {

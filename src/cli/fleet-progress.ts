@@ -20,7 +20,8 @@ export function progressOf({ metadata, spec, status }: Fleet): FleetProgress {
   const isCurrent = (status?.observedGeneration ?? Infinity) >= (metadata.generation ?? 0);
   // Matches in play are never removed, so they may hold a fleet above its size.
   const size = Math.max(desired, inUse);
-  const isFilled = isCurrent && ready + inUse === size && (status?.replicas ?? 0) === size;
+  const isRollingOut = status?.conditions?.some(({ reason }) => reason === "RollingOut");
+  const isFilled = isCurrent && !isRollingOut && ready + inUse === size && (status?.replicas ?? 0) === size;
   const obstacle = status?.conditions?.find(
     ({ type, status }) => type === "Progressing" && status === "False",
   )?.message;

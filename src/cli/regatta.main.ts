@@ -11,7 +11,10 @@ const program = new Command("regatta")
   .version(VERSION)
   .showHelpAfterError("Add --help for options and examples.")
   .exitOverride();
-for (const command of COMMANDS) program.addCommand(command.copyInheritedSettings(program));
+for (const command of COMMANDS) {
+  program.addCommand(command.copyInheritedSettings(program));
+  for (const inner of command.commands) inner.copyInheritedSettings(program);
+}
 
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -2,7 +2,7 @@ import type { Context } from "../control/context.ts";
 import type { Fleet } from "../resources/fleet.ts";
 import { Nodes } from "../resources/kinds.ts";
 import { FLEET_OPTIONS } from "../resources/known-options.ts";
-import { type Standing, standingOf } from "../resources/node-standing.ts";
+import { isDrained, type Standing, standingOf } from "../resources/node-standing.ts";
 import { optionOf } from "../resources/options.ts";
 
 export function allowsCompaction(fleet: Fleet | undefined): boolean {
@@ -20,7 +20,7 @@ export function leavingNodes(context: Context): (fleet: Fleet | undefined) => Re
     all.delete(name);
     drained.delete(name);
     if (standing !== "open") all.set(name, standing);
-    if (standing !== "open" && standing !== "compacting") drained.set(name, standing);
+    if (isDrained(after)) drained.set(name, standing);
   });
   return (fleet) => (allowsCompaction(fleet) ? all : drained);
 }

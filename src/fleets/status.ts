@@ -72,7 +72,12 @@ export function fleetStatus(fleet: Fleet, facts: FleetFacts, { gates, now }: Mom
   const ready: Condition =
     active && isAtSize && !isRollingOut
       ? { type: "Ready", status: "True", reason: "AtSize" }
-      : { type: "Ready", status: "False", reason: isRollingOut ? "RollingOut" : "Scaling", ...obstacle };
+      : {
+          type: "Ready",
+          status: "False",
+          reason: isRollingOut ? "RollingOut" : "Scaling",
+          message: obstacle?.message,
+        };
   return {
     ...fleet.status,
     replicas: sum("replicas"),

@@ -39,10 +39,13 @@ export function admissionHandler(settings: Settings): RestHandler {
     const { object, oldObject } = review;
     if (review.kind.kind === Pods.kind) return patching(object, withPassthroughPorts(object as Pod));
     const known = kindOf(review);
-    // The API server checks the schema only after this, and refuses what does not fit it.
-    if (!known?.rules.withDefaults || conform(known.schema, { ...object, status: undefined }).causes.length > 0)
-      return { allowed: true };
-    return patching(object, known.rules.withDefaults(object, { settings, old: oldObject ?? undefined }));
+    if (!known) return { allowed: true };
+    // Unknown fields are the API server's to prune. It checks the schema after this, and refuses what does not fit.
+    const { value, causes } = conform(known.schema, { ...object, status: undefined }, "", undefined, true);
+    const conformed = value as KubeObject;
+    const defaulted =
+      causes.length === 0 && known.rules.withDefaults?.(conformed, { settings, old: oldObject ?? undefined });
+    return patching(object, defaulted || conformed);
   }
 
   function validate(review: Review): Verdict {

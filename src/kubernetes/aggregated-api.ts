@@ -4,8 +4,10 @@ import type { TLSSocket } from "node:tls";
 import { stringify } from "yaml";
 import type { Allocate } from "../allocation/allocate.ts";
 import { answerAllocation } from "../allocation/fronts/api.ts";
+import { LastLogs } from "../postmortems/last-logs.ts";
 import { ApiError } from "../resources/api-error.ts";
 import { Allocations, groupOf } from "../resources/kinds.ts";
+import type { Ref } from "../resources/meta.ts";
 import { BODY_BYTES_MAX, parseBody } from "../resources/request-body.ts";
 import type { Settings } from "../resources/settings.ts";
 import { asApiError } from "../rpc/api-status.ts";
@@ -18,11 +20,14 @@ export interface AggregatedApiOptions {
   allocate: Allocate;
   settings: Settings;
   /** The common names that the API server's front proxy may have. Empty allows any that its authority signed. */
-  allowedNames(): string[];
+  allowedNames: () => string[];
+  /** Gets the front proxy's headers, and must check the caller's rights. */
+  lastLog: (ref: Required<Ref>, headers: NodeJS.Dict<string[]>) => Promise<object>;
 }
 
 const { apiVersion, kind, plural, shortNames } = Allocations;
 const COLLECTION = new RegExp(`^/apis/${apiVersion}/namespaces/([a-z0-9-]+)/${plural}$`);
+const LAST_LOG = new RegExp(`^/apis/${apiVersion}/namespaces/([a-z0-9-]+)/${LastLogs.plural}/([a-z0-9-]+)$`);
 const version = { groupVersion: apiVersion, version: "v1" };
 const group = { name: groupOf(Allocations), versions: [version], preferredVersion: version };
 const info = { title: "Regatta", version: VERSION };
@@ -49,7 +54,7 @@ const DOCUMENTS: Readonly<Record<string, object>> = {
   "/openapi/v3": { paths: {} },
 };
 
-export function aggregatedApi({ allocate, settings, allowedNames }: AggregatedApiOptions) {
+export function aggregatedApi({ allocate, settings, allowedNames, lastLog }: AggregatedApiOptions) {
   const proxyNames = new WeakMap<object, string | undefined>();
 
   /** The proxy's word that the caller was authorised is all that stands between the network and allocation. */
@@ -70,6 +75,9 @@ export function aggregatedApi({ allocate, settings, allowedNames }: AggregatedAp
     const [path = "", query] = request.url.split("?");
     const document = own(DOCUMENTS, path);
     if (document) return [200, document];
+    const [, logNamespace, name] = LAST_LOG.exec(path) ?? [];
+    if (logNamespace && name && request.method === "GET")
+      return [200, await lastLog({ namespace: logNamespace, name }, distinctHeaders(request))];
     const namespace = COLLECTION.exec(path)?.[1];
     if (!namespace) throw new ApiError(404, "NotFound", "the server could not find the requested resource");
     if (request.method !== "POST")
@@ -95,4 +103,14 @@ export function aggregatedApi({ allocate, settings, allowedNames }: AggregatedAp
         );
       });
   };
+}
+
+/** Node joins a repeated header with commas, which a group's own name may hold. */
+function distinctHeaders({ rawHeaders }: Http2ServerRequest): NodeJS.Dict<string[]> {
+  const headers = new Map<string, string[]>();
+  for (let i = 0; i < rawHeaders.length; i += 2) {
+    const name = rawHeaders[i]?.toLowerCase() ?? "";
+    headers.set(name, [...(headers.get(name) ?? []), rawHeaders[i + 1] ?? ""]);
+  }
+  return Object.fromEntries(headers);
 }

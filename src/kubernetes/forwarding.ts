@@ -16,7 +16,7 @@ export interface ForwardingOptions {
   local: Allocate;
   sessions: Sessions;
   /** The writer's `host:port` and the credential for it, unless this replica is the writer or there is none. */
-  writer(): { endpoint: string; tls: ClientTls } | undefined;
+  writer: () => { endpoint: string; tls: ClientTls } | undefined;
 }
 
 /** Longer than the writer can take to find out what became of a write, or to go through several clusters. */

@@ -15,7 +15,7 @@ import { type Credentials, keepCredentials, writeKubeconfig } from "./credential
 import type { DataFolder } from "./data-folder.ts";
 import { startGarbageCollector } from "./garbage-collector.ts";
 import { basicEnvironment, writeOrders } from "./host/orders.ts";
-import { logReader } from "./host/read-logs.ts";
+import { lastLogReader, logReader } from "./host/read-logs.ts";
 import { checkRunnable } from "./host/runnable.ts";
 import { superviseHost } from "./host/supervisor.ts";
 import { endLostServers } from "./lost-servers.ts";
@@ -23,7 +23,7 @@ import { registerNode } from "./node.ts";
 import { isPortFree } from "./port-probe.ts";
 import { errorCode } from "./process-table.ts";
 import { openJournal } from "./store/journal.ts";
-import { LocalStore } from "./store/local-store.ts";
+import { DEFAULT_NAMESPACE, LocalStore } from "./store/local-store.ts";
 
 export interface MachineOptions {
   folder: DataFolder;
@@ -114,6 +114,7 @@ export async function startMachine(options: MachineOptions): Promise<Machine> {
   await startControllers(context, {
     isPortFree: runsGames ? isPortFree : undefined,
     concurrency: CONCURRENCY,
+    logs: { home: DEFAULT_NAMESPACE, read: lastLogReader(store, folder) },
   });
   await Promise.all([startGarbageCollector(context), metrics.observe(context)]);
   return {

@@ -115,6 +115,7 @@ export const OBJECT_METRICS = {
     "A Buffer policy's buffer. `type` is count or percentage.",
   ),
   nodes: gauge("agones_nodes_count", ["empty"], "Nodes, less those with a taint under `agones.dev/`."),
+  nodeStandings: gauge("regatta_nodes", ["standing"], "Nodes that are open, compacting, draining or closed."),
   serversPerNode: histogram(
     "agones_gameservers_node_count",
     [],

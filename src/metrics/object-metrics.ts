@@ -33,7 +33,7 @@ export async function measureObjects(context: Context): Promise<() => Promise<st
     const census = takeCensus(fleetRefs, servers.values());
     const measure = () => {
       measureStates(record, census);
-      measureNodes(record, census, context.mirror(Nodes).values());
+      measureNodes(record, census, [...context.mirror(Nodes).values()]);
       for (const server of servers.values()) measurePlayers(record, server);
       for (const fleet of fleets.values())
         measureFleet(record, fleet, [...setsOf(fleet.metadata.uid).values()]);

@@ -1,9 +1,11 @@
 import type { Listener } from "../control/cache.ts";
+import { causeOf } from "../postmortems/record.ts";
 import type { Node } from "../resources/core.ts";
 import type { GameServer } from "../resources/gameserver.ts";
-import { isDeleting, keyOf, type Ref } from "../resources/meta.ts";
+import { keyOf, type Ref } from "../resources/meta.ts";
 import { Label } from "../resources/names.ts";
-import { END_CAUSES, endCauseOf, isLive, type State, STATES } from "../resources/states.ts";
+import { standingOf } from "../resources/node-standing.ts";
+import { END_CAUSES, isLive, type State, STATES } from "../resources/states.ts";
 import type { Clock } from "../support/clock.ts";
 import type { OBJECT_METRICS } from "./definitions.ts";
 import { NONE, type Recorders } from "./instruments.ts";
@@ -41,14 +43,6 @@ export function transitionCounter(record: ObjectRecorders, clock: Clock): Listen
       record.stateDuration({ type: was, ...fleet }, (clock.now() - since) / 1000);
     enteredAt.set(after.metadata.uid, clock.now());
   };
-}
-
-function causeOf(server: GameServer | undefined): string {
-  const given = server && endCauseOf(server);
-  if (given) return given;
-  // Agones' own sidecar gives no cause.
-  if (server?.status.state === "Shutdown") return "Shutdown";
-  return !server || isDeleting(server) ? "Deleted" : "Unknown";
 }
 
 /** Prometheus sees no increase in a series' first sample, so each of a Fleet's counters starts at zero. */
@@ -92,8 +86,11 @@ export function measureStates(record: ObjectRecorders, { byFleet }: Census): voi
   }
 }
 
-export function measureNodes(record: ObjectRecorders, { byNode }: Census, nodes: Iterable<Node>): void {
-  const counts = [...nodes]
+export function measureNodes(record: ObjectRecorders, { byNode }: Census, nodes: Node[]): void {
+  for (const standing of ["open", "compacting", "draining", "closed"]) {
+    record.nodeStandings({ standing }, nodes.filter((node) => standingOf(node) === standing).length);
+  }
+  const counts = nodes
     .filter(({ spec }) => !spec?.taints?.some(({ key }) => key.startsWith("agones.dev/")))
     .map(({ metadata }) => byNode.get(metadata.name) ?? 0);
   for (const count of counts) record.serversPerNode({}, count);

@@ -35,8 +35,8 @@ function schemaFor(settings: Settings): Schema {
 }
 
 /** The request with its defaults and its `selectors` filled in. Throws a 422 that lists every cause. */
-export function admitAllocation(given: unknown, namespace: string, settings: Settings): GameServerAllocation {
-  const { value, causes } = conform(schemaFor(settings), withoutEmptyEnums(given));
+export function admitAllocation(given: object, namespace: string, settings: Settings): GameServerAllocation {
+  const { value, causes } = conform(schemaFor(settings), given);
   const { metadata = {}, spec } = value as { metadata?: Partial<ObjectMeta>; spec: AllocationSpec };
   if (causes.length === 0) causes.push(...checkAllocation(spec, settings), ...checkPlacement(metadata));
   if (causes.length > 0) throw invalid(Allocations, String(metadata.name ?? ""), causes);
@@ -44,20 +44,6 @@ export function admitAllocation(given: unknown, namespace: string, settings: Set
     ? spec.selectors
     : [...(spec.preferred ?? []), spec.required ?? ANY_READY];
   return { ...typeOf(Allocations), metadata: { ...metadata, namespace }, spec: { ...spec, selectors } };
-}
-
-/** Go clients send `""` for a choice that they have not made. */
-function withoutEmptyEnums(given: unknown): unknown {
-  if (!isRecord(given) || !isRecord(given.spec)) return given;
-  const { scheduling, priorities } = given.spec;
-  const ordered = (priority: unknown) =>
-    isRecord(priority) && priority.order === "" ? { ...priority, order: undefined } : priority;
-  const spec = {
-    ...given.spec,
-    scheduling: scheduling === "" ? undefined : scheduling,
-    priorities: Array.isArray(priorities) ? priorities.map(ordered) : priorities,
-  };
-  return { ...given, spec, status: undefined };
 }
 
 /** Passing over a misplaced option would silently take away the protection that it asks for. */

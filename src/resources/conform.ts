@@ -27,8 +27,14 @@ const REPORTS_MAX = 100;
  * fills in defaults, and checks the rest. The input is not changed. `known` is an earlier result, and
  * whatever `value` still shares with it is taken as it is.
  */
-export function conform(schema: Schema, value: unknown, path = "", known?: unknown): Conformed {
-  const walk = new Walk();
+export function conform(
+  schema: Schema,
+  value: unknown,
+  path = "",
+  known?: unknown,
+  keepsUnknown = false,
+): Conformed {
+  const walk = new Walk(keepsUnknown);
   return {
     value: walk.visit(schema, value, path, known),
     causes: walk.causes,
@@ -39,6 +45,8 @@ export function conform(schema: Schema, value: unknown, path = "", known?: unkno
 class Walk {
   readonly causes: Cause[] = [];
   readonly unknownFields: UnknownField[] = [];
+
+  constructor(private readonly keepsUnknown: boolean) {}
 
   visit(schema: Schema, value: unknown, path: string, known?: unknown): unknown {
     if (value === null && schema.nullable) return value;
@@ -82,14 +90,15 @@ class Walk {
     for (const key of keys) {
       const value = given[key];
       const member = own(properties, key) ?? additionalProperties;
-      if (value === undefined) continue;
+      // Go clients send an empty string for a choice that they have not made.
+      if (value === undefined || (value === "" && member?.enum?.includes("") === false)) continue;
       if (key === "__proto__") this.#report(invalidValue(path, key, "is not allowed as a key"));
       else if (member) {
         const before = isRecord(known) ? own(known, key) : undefined;
         if (value === before) result[key] = value;
         else if (value !== null || member.nullable)
           result[key] = this.visit(member, value, prefix + key, before);
-      } else if (schema["x-kubernetes-preserve-unknown-fields"]) result[key] = value;
+      } else if (this.keepsUnknown || schema["x-kubernetes-preserve-unknown-fields"]) result[key] = value;
       else if (this.unknownFields.length < REPORTS_MAX) {
         this.unknownFields.push({
           field: prefix + key,

@@ -68,6 +68,7 @@ export interface PodSpec {
   automountServiceAccountToken?: boolean;
   terminationGracePeriodSeconds?: number;
   imagePullSecrets?: { name: string }[];
+  topologySpreadConstraints?: object[];
   tolerations?: Toleration[];
   securityContext?: { seccompProfile?: { type: string } };
   volumes?: { name: string; [source: string]: unknown }[];

@@ -1,7 +1,7 @@
 import type { Node } from "./core.ts";
 import { Label } from "./names.ts";
 
-/** Keeps new servers off a node that compaction is emptying. Its value is when it runs out, in Unix seconds. */
+/** Keeps new servers off a node that compaction is emptying. */
 export const COMPACTION_TAINT = "regatta/compacting";
 
 /** What the cluster autoscaler and Karpenter put on a node that they have decided to remove. */
@@ -24,4 +24,9 @@ export function standingOf(node: Node | undefined): Standing {
     return node?.metadata.labels?.[Label.onlyNode] === "true" ? "closed" : "draining";
   }
   return taints.some(({ key }) => key === COMPACTION_TAINT) ? "compacting" : "open";
+}
+
+export function isDrained(node: Node | undefined): boolean {
+  const standing = standingOf(node);
+  return standing === "draining" || standing === "closed";
 }

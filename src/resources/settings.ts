@@ -46,6 +46,10 @@ export const DEFAULT_SETTINGS: Settings = {
   startingMax: 5000,
 };
 
+export function portCount({ portRanges }: Settings): number {
+  return Object.values(portRanges).reduce((sum, { min, max }) => sum + max - min + 1, 0);
+}
+
 /** Throws unless every range is well formed and no two share a port. */
 export function checkPortRanges(ranges: Settings["portRanges"]): void {
   let previous: [string, PortRange] | undefined;

@@ -6,6 +6,7 @@ import { allocationService } from "../../allocation/fronts/service.ts";
 import type { Context } from "../../control/context.ts";
 import { Watched } from "../../control/watched.ts";
 import { startAllocation } from "../../plane/allocation.ts";
+import { readLastLog } from "../../postmortems/last-logs.ts";
 import { grpcHandler } from "../../rpc/grpc-server.ts";
 import { unknownPath } from "../../rpc/rest.ts";
 import { Sessions } from "../../rpc/sessions.ts";
@@ -18,6 +19,7 @@ import type { Config } from "../config.ts";
 import { Election } from "../election.ts";
 import { forwarding, peerService } from "../forwarding.ts";
 import { ConfigMaps } from "../kinds.ts";
+import { requirePodLogRights } from "../pod-logs.ts";
 import { Standby } from "../standby.ts";
 import { CLOSE_GRACE_MS, listenOn, Role, type RoleOptions } from "./role.ts";
 
@@ -76,7 +78,7 @@ export async function runAllocator(options: RoleOptions): Promise<void> {
 
   const stopping = new AbortController();
   const fronts = await Promise.all([
-    serveAggregatedApi(context, config, namespace, allocate),
+    serveAggregatedApi(context, config, role, allocate),
     ...serveMatchmakers(context, config, namespace, { allocate, stopping: stopping.signal }),
   ]);
   role.isReady = true;
@@ -115,7 +117,7 @@ function serveMatchmakers(
 async function serveAggregatedApi(
   context: Context,
   config: Config,
-  namespace: string,
+  { namespace, client }: Role,
   allocate: Allocate,
 ): Promise<SharedPort> {
   const certificate = apiCertificate(context, config, namespace);
@@ -130,7 +132,15 @@ async function serveAggregatedApi(
     const pair = certificate.read();
     return pair && { ...pair, ca: [proxy.current?.data?.["requestheader-client-ca-file"] ?? []].flat() };
   };
-  const handler = aggregatedApi({ allocate, settings: context.settings, allowedNames });
+  const handler = aggregatedApi({
+    allocate,
+    settings: context.settings,
+    allowedNames,
+    async lastLog(ref, headers) {
+      await requirePodLogRights(client, headers, ref.namespace);
+      return readLastLog(context.store, namespace, ref);
+    },
+  });
   const api = await withLiveTls(context, { inputs: [...certificate.inputs, proxy], read }, (tls) =>
     managed(
       createSecureServer(

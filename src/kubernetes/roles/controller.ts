@@ -11,6 +11,7 @@ import { keepCertificates } from "../certificates/keeper.ts";
 import { apiCertificate, withLiveTls } from "../certificates/serving.ts";
 import { Election } from "../election.ts";
 import { detectPlatform } from "../platform.ts";
+import { lastLogReader } from "../pod-logs.ts";
 import { CLOSE_GRACE_MS, listenOn, Role, type RoleOptions } from "./role.ts";
 
 const LEASE = "agones-controller-lock";
@@ -39,7 +40,8 @@ export async function runController(options: RoleOptions): Promise<void> {
     lead(term) {
       const mayWrite = () => !term.aborted && election.isLeading;
       const leading = role.newContext(term, { mayWrite, writesInFlightMax: WRITES_IN_FLIGHT });
-      void Promise.all([startControllers(leading), role.metrics.observe(leading)]);
+      const logs = { home: namespace, read: lastLogReader(role.client, leading) };
+      void Promise.all([startControllers(leading, { logs }), role.metrics.observe(leading)]);
     },
   });
   role.isReady = true;

@@ -7,6 +7,7 @@ import { Metrics, METRICS_CONTENT_TYPE } from "../../metrics/metrics.ts";
 import type { Settings } from "../../resources/settings.ts";
 import { sleep, systemClock } from "../../support/clock.ts";
 import type { Log } from "../../support/log.ts";
+import { ApiClient } from "../client/client.ts";
 import { inClusterConnection } from "../client/in-cluster.ts";
 import { KubernetesStore, type KubernetesStoreOptions } from "../client/store.ts";
 import type { Config } from "../config.ts";
@@ -21,6 +22,7 @@ export interface RoleOptions {
 
 export class Role {
   readonly connection = inClusterConnection();
+  readonly client = new ApiClient(this.connection);
   readonly metrics = new Metrics(new AbortController().signal);
   isReady = false;
 

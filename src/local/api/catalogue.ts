@@ -1,4 +1,5 @@
 // What the API serves. Routing, discovery and the OpenAPI documents all read this.
+import { LastLogs } from "../../postmortems/last-logs.ts";
 import { ALL_RULES, objectSchema } from "../../resources/admission.ts";
 import { ALLOCATION_SCHEMA } from "../../resources/allocation-rules.ts";
 import { Allocations, type Kind, Pods } from "../../resources/kinds.ts";
@@ -43,6 +44,16 @@ export const SERVED: readonly Served[] = [
     kind: Allocations,
     schema: ALLOCATION_SCHEMA,
     verbs: ["create"],
+    subresources: [],
+  },
+  {
+    kind: LastLogs,
+    schema: {
+      type: "object",
+      description: "The last lines of a failed game.",
+      properties: { text: { type: "string" } },
+    },
+    verbs: ["get"],
     subresources: [],
   },
 ];

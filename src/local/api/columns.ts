@@ -60,7 +60,7 @@ const CORE_COLUMNS = new Map<Kind, ShownColumn[]>([
       fromPath({ name: "Last Seen", type: "date", jsonPath: ".lastTimestamp" }),
       field("Type", ".type"),
       field("Reason", ".reason"),
-      derived<Event>("Object", ({ involvedObject: { kind = "", name } }) => `${kind.toLowerCase()}/${name}`),
+      derived<Event>("Object", ({ involvedObject: { kind, name } }) => `${kind.toLowerCase()}/${name}`),
       field("Message", ".message"),
     ],
   ],

@@ -1,8 +1,9 @@
 import type { Allocate } from "../../allocation/allocate.ts";
 import { answerAllocation } from "../../allocation/fronts/api.ts";
+import { LastLogs, readLastLog } from "../../postmortems/last-logs.ts";
 import { Allocations } from "../../resources/kinds.ts";
 import type { Settings } from "../../resources/settings.ts";
-import type { LocalStore } from "../store/local-store.ts";
+import { DEFAULT_NAMESPACE, type LocalStore } from "../store/local-store.ts";
 import { evict, remove, removeAll } from "./deletes.ts";
 import type { Exchange } from "./exchange.ts";
 import { logs, type ReadLogs } from "./logs.ts";
@@ -22,10 +23,12 @@ export interface Backend {
 
 const HANDLERS = { get, watch, create, update, patch, delete: remove, deletecollection: removeAll };
 
-export function serveResource(backend: Backend, exchange: Exchange): Promise<void> {
+export async function serveResource(backend: Backend, exchange: Exchange): Promise<void> {
   const { store, readLogs, pager } = backend;
   const target = targetOf(exchange.request.method ?? "", exchange.path, exchange.flag("watch"));
   if (target.kind === Allocations) return allocation(backend, exchange, target);
+  if (target.kind === LastLogs)
+    return exchange.send(200, await readLastLog(store, DEFAULT_NAMESPACE, target));
   if (target.subresource === "log") return logs(store, readLogs, exchange, target);
   if (target.subresource === "eviction") return evict(store, exchange, target);
   if (target.verb === "list") return list(store, pager, exchange, target);

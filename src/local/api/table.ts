@@ -10,7 +10,7 @@ const META = "meta.k8s.io/v1";
 export interface Table {
   /** All but `metadata` and `rows`. */
   head: object;
-  row(object: KubeObject): object;
+  row: (object: KubeObject) => object;
   of(object: KubeObject): object;
 }
 

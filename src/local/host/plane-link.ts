@@ -6,7 +6,7 @@ import { type Orders, readOrders } from "./orders.ts";
 
 export interface PlaneLink {
   store: Store;
-  orders(): Orders;
+  orders: () => Orders;
   /** Reads the orders again: the next control plane may listen on another port. */
   refresh(): void;
 }

@@ -1,12 +1,14 @@
 import type { Store } from "../../control/store.ts";
+import { hasBeenRestarted, LOG_BYTES, LOG_LINES } from "../../postmortems/last-logs.ts";
 import { ignoreNotFound } from "../../resources/api-error.ts";
 import type { Pod } from "../../resources/core.ts";
+import type { GameServer } from "../../resources/gameserver.ts";
 import { Pods } from "../../resources/kinds.ts";
 import { sleep, systemClock } from "../../support/clock.ts";
 import type { ReadLogs } from "../api/logs.ts";
 import type { DataFolder } from "../data-folder.ts";
 import { badRequest } from "../store/refusals.ts";
-import { lastLines, LogCursor } from "./log-file.ts";
+import { lastLines, LogCursor, logEnding } from "./log-file.ts";
 import { PodFiles } from "./pod-record.ts";
 
 const FOLLOW_POLL_MS = 100;
@@ -34,5 +36,15 @@ export function logReader(store: Store, folder: DataFolder): ReadLogs {
       const bytes = cursor.next();
       if (bytes.length > 0) yield bytes;
     }
+  };
+}
+
+export function lastLogReader(store: Store, folder: DataFolder) {
+  return async ({ metadata, spec: { container = "" } }: GameServer): Promise<string> => {
+    const pod = await store.get(Pods, metadata);
+    const status = statusOf(pod, container);
+    const run = (status?.restartCount ?? 0) - Number(hasBeenRestarted(status));
+    const ending = logEnding(new PodFiles(folder, pod.metadata.uid).logPath(container, run), LOG_BYTES);
+    return lastLines(Buffer.from(ending), LOG_LINES).toString();
   };
 }

@@ -1,6 +1,7 @@
 // The scheduler's role on one machine. It works inside the store's writes, so placing a Pod costs none of its own.
-import type { Node, Pod, Taint, Toleration } from "../../resources/core.ts";
+import type { Node, Pod, Taint } from "../../resources/core.ts";
 import { type Condition, isDeleting, keyOf } from "../../resources/meta.ts";
+import { repels } from "../../resources/taints.ts";
 import { sameJson } from "../../support/json.ts";
 import { hasFinished } from "./deletion.ts";
 import type { Shelf } from "./shelf.ts";
@@ -90,18 +91,11 @@ export class Scheduler {
 function obstacle(pod: Pod, node: Node | undefined, isHeld: (port: string) => boolean): string | undefined {
   if (!node) return "no nodes available to schedule pods";
   const because = (why: string) => `0/1 nodes are available: 1 node(s) ${why}.`;
-  const repels = (taint: Taint) =>
-    taint.effect !== "PreferNoSchedule" && !pod.spec.tolerations?.some((given) => tolerates(given, taint));
-  if (node.spec?.unschedulable && repels(CORDON)) return because("were unschedulable");
-  const taint = node.spec?.taints?.find(repels);
+  if (node.spec?.unschedulable && repels(CORDON, pod.spec)) return because("were unschedulable");
+  const taint = node.spec?.taints?.find((each) => repels(each, pod.spec));
   if (taint) return because(`had untolerated taint {${taint.key}: ${taint.value ?? ""}}`);
   if (hostPortsOf(pod).some(isHeld)) return because("didn't have free ports for the requested pod ports");
   return undefined;
-}
-
-function tolerates({ key, operator, value = "", effect }: Toleration, taint: Taint): boolean {
-  if ((effect && effect !== taint.effect) || (key && key !== taint.key)) return false;
-  return operator === "Exists" || value === (taint.value ?? "");
 }
 
 /** A Pod that is being deleted still has its processes, and so its ports. */
