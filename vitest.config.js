@@ -4,6 +4,8 @@ const project = (name, include, more) => ({
   test: {
     name,
     include,
+    // Import CommonJS packages as Node.js itself does.
+    deps: { interopDefault: false },
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000 } },

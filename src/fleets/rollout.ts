@@ -62,7 +62,10 @@ function shrunk({ replicas, strategy, active, old }: RolloutView): number[] {
   const spareReady = ready - Math.min(ready - unavailable, replicas);
   const pending = Math.max(0, active.desired - active.ready - inUse(active));
   let emptyBudget = Math.max(0, spareReady - pending);
-  let readyBudget = emptyBudget > 0 ? spareReady : 0;
+  // Measured against Ready servers alone, each step would lower the bar for the next.
+  const floor = replicas - amountOf(strategy?.rollingUpdate?.maxUnavailable, replicas, Math.floor);
+  const aboveFloor = Math.max(0, ready + sum([active, ...old], inUse) - floor);
+  let readyBudget = emptyBudget > 0 ? Math.min(spareReady, aboveFloor) : 0;
   return old.map((set) => {
     const empty = Math.min(emptyBudget, Math.max(0, set.desired - set.ready - inUse(set)));
     emptyBudget -= empty;

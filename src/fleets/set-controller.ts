@@ -65,13 +65,13 @@ export class SetController {
       else if (before?.metadata.generation === after.metadata.generation)
         this.#status.request(keyOf(after.metadata));
       else {
-        this.#memories.set(after.metadata.uid, this.#memoryOf(after).resized());
+        this.#memories.set(after.metadata.uid, this.#memoryOf(after).resized(this.context.clock.now()));
         wake(keyOf(after.metadata));
       }
     });
     this.#servers.subscribe((before, after) => {
       const [was, is] = [setOf(before), setOf(after)];
-      if (before && was) this.#memories.get(was.uid)?.observe(before, after, this.context.clock.now());
+      this.#memories.get((was ?? is)?.uid ?? "")?.observe(before, after, this.context.clock.now());
       if (was) wake(was.key);
       if (is && is.key !== was?.key) wake(is.key);
     });
@@ -134,8 +134,14 @@ export class SetController {
         .slice(0, this.context.settings.removalsPerRound)
         .map((marked) => this.#servers.update(marked)),
     ]);
+    const slowInMs = this.#memoryOf(set).slowAt(view.members) - view.now;
+    this.#status.request(key);
     const recheckMs = view.placesHeld > 0 ? FORECAST_RECHECK_MS : Infinity;
-    const afterMs = Math.min(recheckMs, (plan.revisitAt ?? Infinity) - view.now);
+    const afterMs = Math.min(
+      recheckMs,
+      slowInMs > 0 ? slowInMs : Infinity,
+      (plan.revisitAt ?? Infinity) - view.now,
+    );
     return afterMs < Infinity ? revisit(afterMs) : SETTLED;
   }
 
