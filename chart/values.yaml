@@ -11,6 +11,7 @@ regatta:
     apiPort: 8444
     peerPort: 8445
   confineSdk: true
+  restrictSdkAccount: true
   flowSchema: true
   drainSeconds: 5
 gameservers:

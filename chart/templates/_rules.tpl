@@ -98,6 +98,13 @@
   verbs: [list, watch]
 {{- end }}
 
+{{- define "regatta.takeoverRules" -}}
+- apiGroups: [""]
+  resources: [secrets]
+  resourceNames: [allocator-tls, allocator-tls-ca, allocator-client-ca, allocator-client.default]
+  verbs: [patch]
+{{- end }}
+
 {{/*
 Takes `root`, `name`, `account` and `rules`, and optionally `namespace`, `bindingName` and `annotations`.
 A role, in that namespace or for the cluster, and its binding to an account of the installation.

@@ -1,5 +1,5 @@
 # Only Kubernetes needs an image. Tag it as fleet.yaml names it.
-FROM node:24-slim
+FROM node:26-slim
 WORKDIR /game
 COPY game.mjs .
 USER 1000

@@ -41,14 +41,14 @@ export async function simulateGames(source: Source): Promise<void> {
   }
 
   async function start(pod: Pod): Promise<void> {
-    if (pod.status?.phase !== "Running") {
-      const status = runningStatus(pod, podsStarted++, timestamp(clock.now()));
+    const status = runningStatus(pod, podsStarted++, timestamp(clock.now()));
+    if (pod.status?.phase !== "Running")
       await persist(() => store.patch(Pods, pod.metadata, { status }, "status"));
-    }
+    const podIps = [pod.status?.podIP ?? status.podIP];
     await sleep(clock, Number(pod.metadata.annotations?.[START_MS] ?? START_MS_DEFAULT), signal);
     await persist(async () => {
       const server = servers.get(keyOf(pod.metadata)) ?? (await servers.fetch(pod.metadata));
-      if (server && awaitsGame(server)) await reportReady(source, server, pod);
+      if (server && awaitsGame(server)) await reportReady(source, server, pod, podIps);
     });
   }
 

@@ -83,6 +83,11 @@ export const VALUES: Value[] = [
     ["allocator.apiPort", 8444, "The container's port for the GameServerAllocation API.", PORT],
     ["allocator.peerPort", 8445, "The container's port on which replicas reach the writer.", PORT],
     ["confineSdk", true, "Lets the SDK account change only its own Pod's GameServer."],
+    [
+      "restrictSdkAccount",
+      true,
+      "An admission policy that confines the SDK's account to its own GameServer.",
+    ],
     ["flowSchema", true, "Keeps leader election ahead of other requests in a busy API server."],
     [
       "drainSeconds",

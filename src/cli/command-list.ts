@@ -8,6 +8,7 @@ import { compact } from "./commands/compact.ts";
 import { completion } from "./commands/completion.ts";
 import { remove } from "./commands/delete.ts";
 import { describe } from "./commands/describe.ts";
+import { doctor } from "./commands/doctor.ts";
 import { down } from "./commands/down.ts";
 import { drain } from "./commands/drain.ts";
 import { get } from "./commands/get.ts";
@@ -44,6 +45,7 @@ export const COMMANDS: Command[] = [
   nodes,
   drain,
   compact,
+  doctor,
 
   // Developing a game
   init,

@@ -19,6 +19,7 @@ import { podFor } from "./pod.ts";
 import type { PortAssigner } from "./ports.ts";
 
 const SOURCE = "gameserver-controller";
+const PATIENCE_MS = 2000;
 const NAME_TAKEN_RETRY_MS = 1000;
 
 export class GameServerController {
@@ -30,6 +31,7 @@ export class GameServerController {
   readonly #gonePods = new Map<string, PodSighting>();
   /** A delete's effect reaches the cache only through the watch, and must not be sent again meanwhile. */
   readonly #deleted = new WeakSet<KubeObject>();
+  readonly #putOffAt = new WeakMap<GameServer, number>();
 
   constructor(
     private readonly context: Context,
@@ -118,11 +120,23 @@ export class GameServerController {
         await this.#pods.patch(step.pod.metadata, { metadata: { resourceVersion, annotations } });
         break;
       }
+      case "update-soon": {
+        const waitMs = this.#patienceLeft(server);
+        if (waitMs > 0) return revisit(waitMs);
+        await this.#servers.update(step.next);
+        break;
+      }
       case "update":
         await this.#servers.update(step.next);
         if (step.note) this.#record(server, step.note, step.source);
     }
     return SETTLED;
+  }
+
+  #patienceLeft(server: GameServer): number {
+    const now = this.context.clock.now();
+    if (!this.#putOffAt.has(server)) this.#putOffAt.set(server, now);
+    return PATIENCE_MS - Math.abs(now - (this.#putOffAt.get(server) ?? now));
   }
 
   async #assignPorts(server: GameServer): Promise<void> {

@@ -34,6 +34,7 @@ export type Step =
   | { kind: "none" | "assign-ports" | "create-pod" | "look-for-pod" | "delete" }
   | { kind: "delete-pod"; pod: Pod }
   | { kind: "mark-pod"; pod: Pod; readyContainerId: string }
+  | { kind: "update-soon"; next: GameServer }
   | { kind: "update"; next: GameServer; source?: string; note?: Note };
 
 const NONE: Step = { kind: "none" };
@@ -96,8 +97,11 @@ function stepWithPod({ server, node, settings, now }: ServerView, pod: Pod): Ste
   }
 
   let next = node && (move || !server.status.address) ? placedOn(server, pod, node) : server;
-  if (next.status.address) next = withPodAddresses(next, pod);
   next = withGameStart(withObstacle(next, pod, node), pod, now);
+  const mayWait = next === server && server.status.state === "Scheduled";
+  next = withPodAddresses(next, pod);
+  // A game that starts quickly stores its Pod's addresses along with Ready, which saves this write.
+  if (mayWait && next !== server) return { kind: "update-soon", next };
 
   const game = gameStatusIn(pod, server);
   const isReadyContainerUnknown =

@@ -2,12 +2,11 @@
 import { isIP } from "node:net";
 import type { Node, Pod } from "../resources/core.ts";
 import type { GameServer } from "../resources/gameserver.ts";
-import { withStatus } from "../resources/states.ts";
+import { withPodIps, withStatus } from "../resources/states.ts";
 import { withAssignedPorts } from "./autopilot.ts";
 import { statusPorts } from "./port-shapes.ts";
 
 const PREFERENCE = ["ExternalDNS", "ExternalIP", "InternalDNS", "InternalIP"];
-const POD_IP = "PodIP";
 
 export function addressOf({ status }: Node): string | undefined {
   for (const wanted of PREFERENCE) {
@@ -35,11 +34,7 @@ export function placedOn(server: GameServer, pod: Pod, node: Node): GameServer {
 
 /** A Pod gets its addresses some time after its node. */
 export function withPodAddresses(server: GameServer, { status }: Pod): GameServer {
-  const known = server.status.addresses ?? [];
-  const missing = (status?.podIPs ?? [])
-    .filter(({ ip }) => !known.some(({ type, address }) => type === POD_IP && address === ip))
-    .map(({ ip }) => ({ type: POD_IP, address: ip }));
-  return missing.length > 0 ? withStatus(server, { addresses: [...known, ...missing] }) : server;
+  return withPodIps(server, status?.podIPs?.map(({ ip }) => ip) ?? []);
 }
 
 export function placedForDevelopment(server: GameServer, address: string): GameServer {

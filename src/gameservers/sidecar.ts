@@ -29,6 +29,7 @@ export function sidecarFor(server: GameServer, { sidecar, gates, listItemsMax }:
     env: [
       { name: "GAMESERVER_NAME", value: server.metadata.name },
       { name: "POD_NAMESPACE", valueFrom: { fieldRef: { fieldPath: "metadata.namespace" } } },
+      { name: "POD_IPS", valueFrom: { fieldRef: { fieldPath: "status.podIPs" } } },
       { name: "FEATURE_GATES", value: formatGates(gates) },
       { name: "LOG_LEVEL", value: server.spec.sdkServer?.logLevel ?? "Info" },
       { name: "MAX_LIST_ITEMS", value: String(listItemsMax) },

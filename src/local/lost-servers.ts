@@ -7,7 +7,7 @@ import { ended, isBeforeReady, isLive } from "../resources/states.ts";
 import { own } from "../support/json.ts";
 import type { DataFolder } from "./data-folder.ts";
 import { PodFiles } from "./host/pod-record.ts";
-import { runner } from "./host/runners.ts";
+import { isContainerRunning } from "./host/process-runner.ts";
 
 /** The servers that the store has as Ready or in use, by whether their game still runs. */
 export async function rollCall(
@@ -27,7 +27,7 @@ export async function rollCall(
 
 function isRunning({ spec }: GameServer, pod: Pod, folder: DataFolder): boolean {
   const run = own(new PodFiles(folder, pod.metadata.uid).read()?.histories, spec.container ?? "")?.latest;
-  return run?.containerId !== undefined && !run.exit && runner.isRunning(run.containerId);
+  return run?.containerId !== undefined && !run.exit && isContainerRunning(run.containerId);
 }
 
 /** Games may have ended while no control plane ran, and none of them may be handed out before the host says so. */

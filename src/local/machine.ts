@@ -14,6 +14,7 @@ import { type Mount, serveApi } from "./api/server.ts";
 import { type Credentials, keepCredentials, writeKubeconfig } from "./credentials.ts";
 import type { DataFolder } from "./data-folder.ts";
 import { startGarbageCollector } from "./garbage-collector.ts";
+import { findEngine } from "./host/containers/engine.ts";
 import { basicEnvironment, writeOrders } from "./host/orders.ts";
 import { lastLogReader, logReader } from "./host/read-logs.ts";
 import { checkRunnable } from "./host/runnable.ts";
@@ -36,6 +37,8 @@ export interface MachineOptions {
   allocator: { host: string; port: number };
   /** Further names under which clients reach this machine. */
   tlsNames: string[];
+  /** A command, or `none`. Default: Podman or Docker, if one is installed. */
+  containerEngine?: string;
   /** False leaves the Pods to the caller, who then plays their games. */
   runsGames?: boolean;
 }
@@ -63,7 +66,13 @@ const endpointOf = (host: string, port: number) => {
 export async function startMachine(options: MachineOptions): Promise<Machine> {
   const { folder, settings, log, address, runsGames = true } = options;
   const journal = openJournal(folder.store);
-  const store = new LocalStore({ settings, journal, checkRunnable, schedulesPods: true });
+  const engine = findEngine(options.containerEngine, basicEnvironment());
+  const store = new LocalStore({
+    settings,
+    journal,
+    schedulesPods: true,
+    checkRunnable: (spec, path) => checkRunnable(spec, path, { hasEngine: engine !== undefined }),
+  });
   const running = new AbortController();
   const context = new Context({ store: store.asOwner(), settings, log, signal: running.signal });
   const metrics = new Metrics(running.signal);
@@ -72,7 +81,7 @@ export async function startMachine(options: MachineOptions): Promise<Machine> {
   );
   const credentials = await keepCredentials(folder, hosts, Date.now());
 
-  await registerNode(store, address);
+  await registerNode(store, address, settings);
   if (runsGames) await endLostServers(store, folder);
   const allocate = await startAllocation(context);
   const front = createSharedPort({
@@ -100,7 +109,7 @@ export async function startMachine(options: MachineOptions): Promise<Machine> {
     api.setSecureContext(current.tls);
     front.setSecureContext(current.tls);
     const access = { url: apiUrl, ca: current.tls.ca, token: current.token };
-    writeOrders(folder, { api: access, workingDir: process.cwd(), baseEnv: basicEnvironment() });
+    writeOrders(folder, { api: access, workingDir: process.cwd(), baseEnv: basicEnvironment(), engine });
     writeKubeconfig(folder, apiUrl, current);
   };
   publish(credentials);

@@ -35,6 +35,8 @@ export const Annotation = {
   draining: "status.regatta/draining",
   /** On a set: the template that its Fleet had before, as JSON. */
   previousTemplate: "status.regatta/previous-template",
+  /** On a Node that stands alone: its port ranges, as JSON. */
+  portRanges: "status.regatta/port-ranges",
   /** What a game sets, as `SetAnnotation("claimed", …)`, to confirm its match. */
   claimed: "agones.dev/sdk-claimed",
   /** Names the counter or list that holds a server's rooms. */

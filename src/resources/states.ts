@@ -29,6 +29,18 @@ export function withStatus(server: GameServer, change: Partial<GameServerStatus>
   return { ...server, status: { ...server.status, ...change } };
 }
 
+/** Gives `server` itself if it already lists them, or has no place yet. */
+export function withPodIps(server: GameServer, ips: readonly string[]): GameServer {
+  const { addresses } = server.status;
+  const missing = ips.filter(
+    (ip) => !addresses?.some(({ type, address }) => type === "PodIP" && address === ip),
+  );
+  if (!addresses || missing.length === 0) return server;
+  return withStatus(server, {
+    addresses: [...addresses, ...missing.map((address) => ({ type: "PodIP", address }))],
+  });
+}
+
 export const END_CAUSES = [
   "Shutdown",
   "MissedPings",

@@ -22,6 +22,8 @@ export interface SdkOptions {
   mode?: states.Mode;
   /** Says that an earlier SDK server held this game's connection. A server past Ready implies it. */
   isRestart?: boolean;
+  /** Stored along with Ready, so that no write for them has to follow it. */
+  podIps?: string[];
   record?: Recorder;
   /** The least time between two writes of labels, annotations or players. */
   writeGapMs?: number;
@@ -100,7 +102,7 @@ export class SdkCore {
 
   async ready(): Promise<void> {
     const result = await this.#changeState("Ready", (seen) =>
-      states.ready(this.#mode, this.#rooms.takenSince(seen)),
+      states.ready(this.#mode, this.#rooms.takenSince(seen), this.#options.podIps ?? []),
     );
     if (result.status.state === "Allocated") {
       this.#options.log.info("Ready was ignored, as the server holds a newer allocation");

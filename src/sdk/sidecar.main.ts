@@ -35,6 +35,7 @@ async function main(): Promise<void> {
     probePort: Number(flags["health-port"]),
     writeGapMs: parseDuration(env.REQUESTS_RATE_LIMIT ?? ""),
     listItemsMax: Number(env.MAX_LIST_ITEMS) || undefined,
+    podIps: env.POD_IPS?.split(",").filter(Boolean),
     outlivesSignal: true,
   };
   await runSidecar(options, terminated);

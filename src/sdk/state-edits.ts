@@ -1,7 +1,7 @@
 import type { GameServer } from "../resources/gameserver.ts";
 import { isDeleting, withMetadata } from "../resources/meta.ts";
 import { Annotation } from "../resources/names.ts";
-import { ended, isLive, withStatus } from "../resources/states.ts";
+import { ended, isLive, withPodIps, withStatus } from "../resources/states.ts";
 import { Code, RpcError } from "../rpc/status.ts";
 import type { Edit } from "./pending-edits.ts";
 
@@ -40,8 +40,11 @@ export function toReady(server: GameServer, mode: Mode): GameServer {
 }
 
 /** Losing to an allocation is no error: games exit when Ready fails, which would end the new match. */
-export function ready(mode: Mode, isTaken: IsTaken): Edit {
-  return (server) => (isTaken(server) ? server : toReady(server, mode));
+export function ready(mode: Mode, isTaken: IsTaken, podIps: string[]): Edit {
+  return (server) => {
+    const next = isTaken(server) ? server : toReady(server, mode);
+    return next === server ? server : withPodIps(next, podIps);
+  };
 }
 
 export function allocate(mode: Mode, stamp: string): Edit {

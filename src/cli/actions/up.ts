@@ -22,6 +22,7 @@ export interface UpOptions {
   listen: string;
   allocatorListen: string;
   tlsName?: string[];
+  containerEngine?: string;
   featureGates?: string;
   logLevel: LogLevel;
 }
@@ -39,6 +40,7 @@ export async function up(options: UpOptions): Promise<void> {
     address: options.address,
     api: { host: options.listen, port: options.port },
     allocator: { host: options.allocatorListen, port: options.allocatorPort },
+    containerEngine: options.containerEngine,
     tlsNames: options.tlsName ?? [],
   }).catch((error) => {
     // Watches that have started would keep the process alive.

@@ -24,6 +24,12 @@ export const up = new Command("up")
   .option("--listen <host>", "where the API listens", "127.0.0.1")
   .option("--allocator-listen <host>", "where the allocator listens", "127.0.0.1")
   .option("--tls-name <host>", "another name for the certificate to cover; repeatable", repeated)
+  .addOption(
+    new Option(
+      "--container-engine <command>",
+      "runs images; or none (default: podman or docker, if installed)",
+    ).env("REGATTA_CONTAINER_ENGINE"),
+  )
   .option("--feature-gates <query>", "such as PlayerTracking=true&WasmAutoscaler=true")
   .addOption(new Option("--log-level <level>", "what is logged").choices(LOG_LEVELS).default("info"))
   .addHelpText(

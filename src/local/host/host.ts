@@ -5,7 +5,6 @@ import { EventQueue } from "../../control/events.ts";
 import type { Source } from "../../control/follow.ts";
 import { Mirror } from "../../control/mirror.ts";
 import { type Outcome, SETTLED, WorkQueue } from "../../control/work-queue.ts";
-import { statusPorts } from "../../gameservers/port-shapes.ts";
 import type { Pod } from "../../resources/core.ts";
 import type { GameServer } from "../../resources/gameserver.ts";
 import { GameServers, Pods } from "../../resources/kinds.ts";
@@ -18,13 +17,12 @@ import { own, sameJson } from "../../support/json.ts";
 import type { DataFolder } from "../data-folder.ts";
 import { processes } from "../process-table.ts";
 import { hasFinished } from "../store/deletion.ts";
-import { gamePortEnv } from "./launch.ts";
 import type { Orders } from "./orders.ts";
 import { PodFiles, type PodRecord } from "./pod-record.ts";
 import { sdkContainerOf, type SdkWorld, servePodSdk } from "./pod-sdk.ts";
 import { podStatus } from "./pod-status.ts";
-import { runner } from "./runners.ts";
 import { type PodWorld, RunningPod } from "./running-pod.ts";
+import { surroundingsOf } from "./surroundings.ts";
 
 interface Hosted {
   pod: RunningPod;
@@ -93,7 +91,7 @@ export class Host {
 
   #runningPod(files: PodFiles, record: PodRecord): RunningPod {
     const key = keyOf(record.pod.metadata);
-    const world: PodWorld = { ...this.source, runner, onChange: () => this.#queue.add(key) };
+    const world: PodWorld = { ...this.source, onChange: () => this.#queue.add(key) };
     return new RunningPod(world, files, record);
   }
 
@@ -141,17 +139,13 @@ export class Host {
     const files = new PodFiles(this.folder, pod.metadata.uid);
     const sdk = needsSdk ? await servePodSdk(this.#sdkWorld, pod, files) : undefined;
     const sdkPorts = sdk && { grpcPort: sdk.grpcPort, httpPort: sdk.httpPort };
-    const portEnv = {
-      ...(server && needsSdk && gamePortEnv(statusPorts(server.spec))),
-      ...(sdk && { AGONES_SDK_GRPC_PORT: String(sdk.grpcPort), AGONES_SDK_HTTP_PORT: String(sdk.httpPort) }),
-    };
-    const { workingDir, baseEnv } = this.orders();
+    const surroundings = surroundingsOf(pod, this.orders(), sdkPorts && server && { ...sdkPorts, server });
     const startedAt = this.source.clock.now();
     const record = {
       pod,
       bootId: processes.bootId(),
       startedAt,
-      surroundings: { workingDir, baseEnv, portEnv },
+      surroundings,
       sdkPorts,
       histories: {},
     };
@@ -166,7 +160,9 @@ export class Host {
     this.#hosted.set(key, { pod: running, sdk });
     const latest = this.#servers.get(key);
     sdk?.observe(owns(latest, pod) ? latest : server);
-    await running.advance();
+    // An image may take minutes to pull, which must not hold up other Pods.
+    const started = running.advance();
+    if (!surroundings.engine) await started;
   }
 
   /** `stored` is undefined once the Pod has left the store. */
@@ -176,7 +172,7 @@ export class Host {
     if (game) sdk?.gameStarted();
     const server = this.#servers.get(key);
     if (pod.record.sdkPorts && !sdk && !(server && isInUse(server))) await pod.fail(NO_SDK);
-    if (!stored || isDeleting(stored)) await pod.end(stored?.metadata.deletionGracePeriodSeconds);
+    if (!stored || isDeleting(stored)) void pod.end(stored?.metadata.deletionGracePeriodSeconds);
     if (pod.isOver && sdk) {
       // The game's last calls are stored before its exit is, or a clean Shutdown would read as a crash.
       hosted.sdk = undefined;

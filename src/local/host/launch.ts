@@ -4,6 +4,7 @@ import type { Container, Pod } from "../../resources/core.ts";
 import type { GameServerStatus } from "../../resources/gameserver.ts";
 import type { StringMap } from "../../resources/meta.ts";
 import { own } from "../../support/json.ts";
+import type { Engine } from "./containers/engine.ts";
 import type { Launch } from "./runner.ts";
 
 /** What the machine adds to a Pod's own description. */
@@ -14,6 +15,8 @@ export interface Surroundings {
   baseEnv: StringMap;
   /** The ports given to this Pod. They win over a container's `env`, which was written for a network of its own. */
   portEnv: StringMap;
+  /** Set for a Pod that runs in containers. */
+  engine?: Engine;
 }
 
 /** Pods share the machine's network. */
@@ -72,8 +75,9 @@ export function launchOf(
     const field = valueFrom?.fieldRef?.fieldPath;
     variables.set(name, field ? (fieldReader(field)?.(pod) ?? "") : expand(value, variables));
   }
-  const argv = container.command?.length ? [...container.command, ...(container.args ?? [])] : [];
+  const argv = [...(container.command ?? []), ...(container.args ?? [])];
   return {
+    container,
     argv: argv.map((word) => expand(word, variables)),
     env: { ...baseEnv, HOSTNAME: pod.spec.hostname ?? pod.metadata.name, ...Object.fromEntries(variables) },
     workingDir: resolve(workingDir, container.workingDir ?? ""),

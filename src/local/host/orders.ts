@@ -3,11 +3,13 @@ import { join } from "node:path";
 import type { StringMap } from "../../resources/meta.ts";
 import type { DataFolder } from "../data-folder.ts";
 import { readIfPresent, writePrivate } from "../private-files.ts";
+import type { Engine } from "./containers/engine.ts";
 
 export interface Orders {
   api: { url: string; ca: string; token: string };
   workingDir: string;
   baseEnv: StringMap;
+  engine?: Engine;
 }
 
 /** Asks a host to stop every game, and then itself. SIGTERM ends only the host. */

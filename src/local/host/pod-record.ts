@@ -44,6 +44,10 @@ export class PodFiles {
     return names.filter((name) => UID.test(name)).map((uid) => new PodFiles(folder, uid));
   }
 
+  get socketDir(): string {
+    return join(this.#dir, "sdk");
+  }
+
   logPath(container: string, restartCount: number): string {
     return join(this.#dir, `${encodeURIComponent(container)}.${restartCount}.log`);
   }

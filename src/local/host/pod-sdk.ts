@@ -7,6 +7,7 @@ import { parseGates } from "../../resources/gates.ts";
 import { SIDECAR_CONTAINER } from "../../resources/names.ts";
 import { type SdkServer, serveSdk } from "../../sdk/serve.ts";
 import { createLog, formatJsonLine, parseLogLevel } from "../../support/log.ts";
+import { POD_IP } from "./launch.ts";
 import type { PodFiles, SdkPorts } from "./pod-record.ts";
 
 export interface SdkWorld {
@@ -33,6 +34,7 @@ export function servePodSdk(
   return serveSdk({
     ...world,
     ...(ports ?? ANY_PORTS),
+    podIps: [POD_IP],
     isRestart: ports !== undefined,
     mode: container?.restartPolicy === "Always" ? "native" : "plain",
     gates: parseGates(variable("FEATURE_GATES"), { skipsUnknown: true }),

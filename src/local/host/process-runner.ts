@@ -97,9 +97,10 @@ function toExit(code: number | null, signalName: NodeJS.Signals | null): Exit {
   return { exitCode: 128 + signal, signal, reason: "Error" };
 }
 
+export const isContainerRunning = (containerId: string) => isRunning(containerId.slice(SCHEME.length));
+
 export const processRunner: Runner = {
   async start(launch, record) {
-    if (launch.argv.length === 0) throw new Error("the container has no command");
     if (!existsSync(launch.workingDir)) throw new Error(`workingDir ${launch.workingDir} does not exist`);
     const child = spawnHeld(launch);
     const exit = new Promise<Exit>((resolve) => child.once("exit", (...how) => resolve(toExit(...how))));
@@ -116,8 +117,6 @@ export const processRunner: Runner = {
       child.stdin?.end();
     }
   },
-
-  isRunning: (containerId) => isRunning(containerId.slice(SCHEME.length)),
 
   async adopt(containerId) {
     const leader = containerId.slice(SCHEME.length);

@@ -1,13 +1,14 @@
-// What a template may not ask of a machine that runs containers as plain processes.
+// What a template may not ask of a single machine.
 import type { Cause } from "../../resources/api-error.ts";
 import { forbidden, notSupported, required } from "../../resources/causes.ts";
 import type { Container, EnvVar } from "../../resources/core.ts";
 import type { GameServerSpec } from "../../resources/gameserver.ts";
 import { isRecord } from "../../support/json.ts";
+import { needsEngine } from "./containers/engine.ts";
 import { FIELD_PATHS, fieldReader } from "./launch.ts";
 
-const NO_IMAGES =
-  "a single machine runs processes, not images; add the program to start, as in `command: [./my-server]`";
+export const NO_ENGINE =
+  "running an image needs Linux with Podman or Docker; install one and restart `regatta up`, or add the program to start as a process, as in `command: [./my-server]`";
 const NO_VOLUMES =
   "a single machine mounts no volumes; remove this, and give the game a path on the machine in `args` or `env`";
 const NO_SOURCES =
@@ -35,8 +36,7 @@ function* checkUser(context: unknown, path: string, uid: number | undefined): It
   }
 }
 
-function* checkContainer(container: Container, path: string, uid: number | undefined): Iterable<Cause> {
-  if (!container.command?.length) yield required(`${path}.command`, NO_IMAGES);
+function* checkContainer(container: Container, path: string): Iterable<Cause> {
   if (container.volumeMounts?.length) yield forbidden(`${path}.volumeMounts`, NO_VOLUMES);
   if (container.volumeDevices?.length) yield forbidden(`${path}.volumeDevices`, NO_VOLUMES);
   if (container.envFrom?.length) yield forbidden(`${path}.envFrom`, NO_SOURCES);
@@ -44,19 +44,24 @@ function* checkContainer(container: Container, path: string, uid: number | undef
   for (const [i, variable] of (container.env ?? []).entries()) {
     yield* checkVariable(variable, `${path}.env[${i}]`);
   }
-  yield* checkUser(container.securityContext, `${path}.securityContext`, uid);
 }
 
 export function* checkRunnable(
   { template }: GameServerSpec,
   path: string,
-  uid = process.getuid?.(),
+  { hasEngine = false, uid = process.getuid?.() } = {},
 ): Iterable<Cause> {
   const podPath = `${path}.template.spec`;
+  const inContainers = needsEngine(template.spec);
   for (const list of ["initContainers", "containers"] as const) {
     for (const [i, container] of (template.spec[list] ?? []).entries()) {
-      yield* checkContainer(container, `${podPath}.${list}[${i}]`, uid);
+      const at = `${podPath}.${list}[${i}]`;
+      if (!hasEngine && !container.command?.length) yield required(`${at}.command`, NO_ENGINE);
+      if (inContainers && !container.image)
+        yield required(`${at}.image`, "where one container has no command, each needs an image");
+      yield* checkContainer(container, at);
+      if (!inContainers) yield* checkUser(container.securityContext, `${at}.securityContext`, uid);
     }
   }
-  yield* checkUser(template.spec.securityContext, `${podPath}.securityContext`, uid);
+  if (!inContainers) yield* checkUser(template.spec.securityContext, `${podPath}.securityContext`, uid);
 }

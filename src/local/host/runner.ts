@@ -1,5 +1,8 @@
+import type { Container } from "../../resources/core.ts";
+
 /** One run of a container, with every reference in it already resolved. */
 export interface Launch {
+  container: Container;
   /** The program, then its arguments. */
   argv: string[];
   env: Record<string, string>;
@@ -12,7 +15,7 @@ export interface Exit {
   /** 128 plus the signal's number, if a signal ended it. */
   exitCode: number;
   signal?: number;
-  reason: "Completed" | "Error" | "StartError" | "ContainerStatusUnknown";
+  reason: "Completed" | "Error" | "OOMKilled" | "StartError" | "ContainerStatusUnknown";
   message?: string;
 }
 
@@ -23,14 +26,14 @@ export interface RunningContainer {
   stop(graceMs: number): void;
 }
 
-/** A way to run containers. */
+/** A way to run one Pod's containers. */
 export interface Runner {
   /** The container runs only if `record` returns, so there is never one that a later host would not know of. */
   start(launch: Launch, record: (containerId: string) => void): Promise<RunningContainer>;
   /** Takes over a container that an earlier host started. If it has ended, clears what it left behind. */
   adopt(containerId: string): Promise<RunningContainer | undefined>;
-  /** Looks, and changes nothing. */
-  isRunning(containerId: string): boolean;
+  /** Called once nothing of the Pod runs any more. */
+  clearUp?(): Promise<void>;
 }
 
 /** Only a process's parent learns how it ended. The code and the reason are a kubelet's for the same case. */

@@ -9,9 +9,10 @@ import { boundLog, logEnding, removeLog } from "./log-file.ts";
 import { type History, planPod, withRun } from "./pod-plan.ts";
 import type { Failure, PodFiles, PodRecord } from "./pod-record.ts";
 import { type Exit, type Runner, type RunningContainer, UNKNOWN_EXIT } from "./runner.ts";
+import { NO_ENGINE } from "./runnable.ts";
+import { runnerFor } from "./runners.ts";
 
 export interface PodWorld {
-  runner: Runner;
   clock: Clock;
   log: Log;
   /** The Pod's record has changed, or the Pod is over. */
@@ -26,6 +27,7 @@ const LOG_ENDING_BYTES = 512;
 export class RunningPod {
   /** Resolves once nothing runs and nothing will. */
   readonly over: Promise<void>;
+  readonly #runner: Runner;
   #markOver = () => {};
   #isOver = false;
   #record: PodRecord;
@@ -40,6 +42,7 @@ export class RunningPod {
     record: PodRecord,
   ) {
     this.#record = record;
+    this.#runner = runnerFor(record, files);
     this.over = new Promise((resolve) => (this.#markOver = resolve));
   }
 
@@ -55,7 +58,7 @@ export class RunningPod {
   async adopt(): Promise<void> {
     for (const [name, { latest }] of Object.entries(this.#record.histories)) {
       if (latest.exit || !latest.containerId) continue;
-      const container = await this.world.runner.adopt(latest.containerId);
+      const container = await this.#runner.adopt(latest.containerId);
       if (container) this.#watch(name, container);
       else this.#noteExit(name, UNKNOWN_EXIT);
     }
@@ -112,6 +115,7 @@ export class RunningPod {
         return;
       }
       case "over":
+        await this.#runner.clearUp?.().catch((error) => this.#complain(error));
         this.#isOver = true;
         this.#markOver();
         this.world.onChange(pod.metadata.uid);
@@ -123,10 +127,11 @@ export class RunningPod {
     const { pod, surroundings, histories } = this.#record;
     const history = withRun(own(histories, name), { startedAt: this.world.clock.now() });
     try {
+      if (!surroundings.engine && !container.command?.length) throw new Error(NO_ENGINE);
       if (history.restartCount >= 2) removeLog(this.files.logPath(name, history.restartCount - 2));
       const logPath = this.files.logPath(name, history.restartCount);
       const launch = { ...launchOf(pod, container, surroundings), logPath };
-      const running = await this.world.runner.start(launch, (containerId) => {
+      const running = await this.#runner.start(launch, (containerId) => {
         this.#setHistory(name, { ...history, latest: { ...history.latest, containerId } });
         this.files.write(this.#record);
       });

@@ -9,7 +9,6 @@ import { lockHolder } from "../process-lock.ts";
 import { ended, pidOf, sendSignal } from "../process-table.ts";
 import { basicEnvironment, hostLock, hostLog, STOP_EVERYTHING } from "./orders.ts";
 import { PodFiles } from "./pod-record.ts";
-import { runner } from "./runners.ts";
 import { RunningPod } from "./running-pod.ts";
 
 const CHECK_INTERVAL_MS = 250;
@@ -62,7 +61,7 @@ export async function stopHost(folder: DataFolder, log: Log): Promise<void> {
     PodFiles.all(folder).map(async (files) => {
       const record = files.read();
       if (record) {
-        const pod = new RunningPod({ runner, clock: systemClock, log, onChange: () => {} }, files, record);
+        const pod = new RunningPod({ clock: systemClock, log, onChange: () => {} }, files, record);
         await pod.adopt();
         await pod.end();
         await pod.over;
