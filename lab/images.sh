@@ -72,7 +72,7 @@ load_regatta() (
 
 load_example_game() (
   work=$(mktemp -d) && trap 'rm -rf "$work"' EXIT
-  "$ROOT/node_modules/.bin/esbuild" "$ROOT/examples/game.js" --outfile="$work/root/app/examples/game.js" \
+  "$ROOT/node_modules/.bin/esbuild" "$ROOT"/{examples,test/support}/game.js --outbase="$ROOT" --outdir="$work/root/app" \
     --bundle --platform=node --format=esm --log-level=error \
     --banner:js='import { createRequire } from "node:module"; const require = createRequire(import.meta.url);'
   echo '{ "type": "module" }' >"$work/root/app/package.json"

@@ -103,7 +103,10 @@ function* checkSchedule(schedule: SchedulePolicy, path: string, gates: Gates): I
   if (duration && parseDuration(duration) === undefined) {
     yield invalidValue(`${path}.activePeriod.duration`, duration, "must be a duration such as 2h45m");
   }
-  yield* checkPolicy(schedule.policy, `${path}.policy`, gates);
+  // Agones lets a scheduled policy's bounds contradict its buffer. Such a policy works, so it is accepted.
+  for (const cause of checkPolicy(schedule.policy, `${path}.policy`, gates)) {
+    if (!/\.(min|max)(Replicas|Capacity)$/.test(cause.field)) yield cause;
+  }
 }
 
 function* checkChain(chain: ChainEntry[], path: string, gates: Gates): Iterable<Cause> {

@@ -29,6 +29,7 @@ test.each([
     activePeriod: { timezone: "Asia/Tokyo", startCron: "5/15 1-3,9 ? JAN-jun sun", duration: "2h45m" },
   }),
   chain(schedule(), buffer()),
+  schedule({ policy: { type: "Buffer", buffer: { bufferSize: 4, minReplicas: 3, maxReplicas: 7 } } }),
 ])("%j is valid", (policy) => {
   expect(faults(autoscaler(policy))).toEqual([]);
 });

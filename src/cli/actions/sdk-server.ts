@@ -44,7 +44,7 @@ export async function sdkServer(options: SdkServerOptions): Promise<void> {
   const common = { address, grpcPort, httpPort, log, gates: parseGates(options.featureGates) };
   await sleep(systemClock, (options.delay ?? 0) * 1000);
   const isPassed =
-    local || test ? await serveFromMemory(common, options) : await serveFromStore(common, options);
+    local || !gameserverName ? await serveFromMemory(common, options) : await serveFromStore(common, options);
   process.exit(isPassed ? 0 : 1);
 }
 
