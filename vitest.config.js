@@ -16,8 +16,15 @@ const project = (name, include, more) => ({
 export default defineConfig({
   test: {
     projects: [
-      project("core", ["{src,test,bench}/**/*.test.ts"], { exclude: ["test/{kubectl,cluster,package}/**"] }),
+      project("core", ["{src,test,bench}/**/*.test.ts"], {
+        exclude: ["test/{kubectl,browser,containers,cluster,package}/**"],
+      }),
       project("kubectl", ["test/kubectl/**/*.test.ts"]),
+      project("browser", ["test/browser/**/*.test.ts"], { testTimeout: 180_000 }),
+      project("containers", ["test/containers/**/*.test.ts"], {
+        testTimeout: 180_000,
+        fileParallelism: false,
+      }),
       project("package", ["test/package/**/*.test.ts"], { testTimeout: 300_000, hookTimeout: 300_000 }),
       project("cluster", ["test/cluster/**/*.test.ts"], {
         testTimeout: 180_000,

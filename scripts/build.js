@@ -4,16 +4,26 @@ import { basename } from "node:path";
 import { build } from "esbuild";
 import { noticesFor } from "./notices.js";
 
-const SUFFIX = ".main.ts";
-const entries = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) =>
-  path.endsWith(SUFFIX),
-);
+const SUFFIX = /\.main\.tsx?$/;
+const entries = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) => SUFFIX.test(path));
+
+const FOR_NODE = {
+  platform: "node",
+  target: "node20",
+  // lmdb is native code; the other two are optional accelerators of ws.
+  external: ["lmdb", "bufferutil", "utf-8-validate"],
+  // Bundled CommonJS packages call `require` for Node's own modules.
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
+};
+const FOR_BROWSERS = { platform: "browser", minify: true };
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 const results = await Promise.all(
   entries.map((path) => {
-    const name = basename(path, SUFFIX);
+    const name = basename(path).replace(SUFFIX, "");
     return build({
       entryPoints: { [name]: `src/${path}` },
       outdir: "dist",
@@ -21,14 +31,7 @@ const results = await Promise.all(
       bundle: true,
       splitting: true,
       format: "esm",
-      platform: "node",
-      target: "node20",
-      // lmdb is native code; the other two are optional accelerators of ws.
-      external: ["lmdb", "bufferutil", "utf-8-validate"],
-      // Bundled CommonJS packages call `require` for Node's own modules.
-      banner: {
-        js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-      },
+      ...(path.endsWith(".tsx") ? FOR_BROWSERS : FOR_NODE),
       metafile: true,
       logLevel: "warning",
     });

@@ -6,6 +6,7 @@ import { backup, restore } from "./commands/backup.ts";
 import { check } from "./commands/check.ts";
 import { compact } from "./commands/compact.ts";
 import { completion } from "./commands/completion.ts";
+import { dashboard } from "./commands/dashboard.ts";
 import { remove } from "./commands/delete.ts";
 import { describe } from "./commands/describe.ts";
 import { doctor } from "./commands/doctor.ts";
@@ -38,6 +39,7 @@ export const COMMANDS: Command[] = [
   allocate,
   logs,
   why,
+  dashboard,
   rollout,
   remove,
 

@@ -11,6 +11,7 @@ import { terminationSignal } from "../../support/signals.ts";
 import { usageError } from "../exit.ts";
 import { plural, print, readableLog, shellWord, tell } from "../terminal.ts";
 import { apply } from "./apply.ts";
+import { startDashboard } from "./dashboard.ts";
 
 export interface UpOptions {
   dataDir?: string;
@@ -19,6 +20,7 @@ export interface UpOptions {
   portRange?: Settings["portRanges"];
   port: number;
   allocatorPort: number;
+  dashboardPort: number;
   listen: string;
   allocatorListen: string;
   tlsName?: string[];
@@ -49,9 +51,13 @@ export async function up(options: UpOptions): Promise<void> {
   });
   const where =
     folder.root === dataFolder(defaultDataDir()).root ? "" : ` --data-dir ${shellWord(folder.root)}`;
+  const link = await startDashboard({ dataDir: folder.root }, options.dashboardPort).catch(
+    (error) => `not served: ${messageOf(error)}`,
+  );
   print(
     [
       "Regatta is up.",
+      `  Dashboard  ${link}`,
       `  API        ${machine.apiUrl}  (kubeconfig: ${folder.kubeconfig})`,
       `  Allocator  ${machine.allocatorEndpoint}  (certificates: ${folder.allocator})`,
     ].join("\n"),
