@@ -5,6 +5,8 @@ export interface ApiServerUsage {
   writes: number;
   /** The part of `writes` that made Events. */
   eventWrites: number;
+  /** The disruption controller reads every server's scale after Pods have changed, for some seconds. */
+  scaleReads: number;
   cpuMs: number;
 }
 
@@ -26,11 +28,12 @@ function isOwnWrite({
 
 export function parseApiServerUsage(metrics: string): ApiServerUsage {
   const cpuSeconds = /^process_cpu_seconds_total (\S+)$/m.exec(metrics)?.[1];
-  const usage = { writes: 0, eventWrites: 0, cpuMs: Number(cpuSeconds) * 1000 };
+  const usage = { writes: 0, eventWrites: 0, scaleReads: 0, cpuMs: Number(cpuSeconds) * 1000 };
   for (const [, labelText = "", count] of metrics.matchAll(REQUESTS)) {
     const labels = Object.fromEntries(
       [...labelText.matchAll(LABEL)].map(([, name = "", value]) => [name, value]),
     );
+    if (labels.subresource === "scale" && labels.verb === "GET") usage.scaleReads += Number(count);
     if (!isOwnWrite(labels)) continue;
     usage.writes += Number(count);
     if (labels.resource === "events") usage.eventWrites += Number(count);

@@ -127,7 +127,7 @@ agones:
       disableCaBundle: false
   allocator:
     install: true
-    replicas: 3
+    replicas: 2
     resources: {}
     nodeSelector: {}
     tolerations:

@@ -12,6 +12,7 @@ import type { Served, Size } from "../target.ts";
 
 const SERVERS_PER_NODE = 50;
 const SETTLE_POLL_MS = 1000;
+const QUIET_SCALE_READS = 20;
 const SETTLE_POLLS_MAX = 60;
 const REPLICA_POLL_MS = 100;
 const REPLICA_POLLS_MAX = 1800;
@@ -55,7 +56,7 @@ export class Cluster implements Served {
     for (let polls = 0; polls < SETTLE_POLLS_MAX; polls++) {
       await pause(SETTLE_POLL_MS);
       const now = await this.apiServerUsage();
-      if (now.writes === before.writes) return;
+      if (now.writes === before.writes && now.scaleReads - before.scaleReads < QUIET_SCALE_READS) return;
       before = now;
     }
     throw new Error("the installation goes on writing with nothing to do");

@@ -195,7 +195,7 @@ export const VALUES: Value[] = [
   ]),
   ...under("agones.allocator", [
     ["install", true, "Serves gRPC and REST. The Pods run regardless, for the GameServerAllocation API."],
-    ...workload(3, true),
+    ...workload(2, true),
     ["logLevel", "info", "`debug`, `info`, `warn` or `error`."],
     ["readiness.initialDelaySeconds", 0, "For the readiness probe."],
     ["readiness.periodSeconds", 3, "For the readiness probe."],

@@ -4,11 +4,14 @@ export interface Call {
   readonly signal: AbortSignal;
   /** The same fact as `signal.aborted`, at no cost. */
   readonly isCancelled: boolean;
+  /** As cheap as that, for a listener that may stay for the rest of the call. */
+  onCancel(listener: () => void): void;
 }
 
 export class CancellableCall implements Call {
   isCancelled = false;
   #controller: AbortController | undefined;
+  #listeners: (() => void)[] | undefined;
 
   get signal(): AbortSignal {
     this.#controller ??= new AbortController();
@@ -16,8 +19,14 @@ export class CancellableCall implements Call {
     return this.#controller.signal;
   }
 
+  onCancel(listener: () => void): void {
+    if (this.isCancelled) queueMicrotask(listener);
+    else (this.#listeners ??= []).push(listener);
+  }
+
   cancel(): void {
     this.isCancelled = true;
+    for (const listener of this.#listeners?.splice(0) ?? []) listener();
     this.#controller?.abort();
   }
 }

@@ -1,5 +1,6 @@
 // Reading what an API server sends back.
 import { type IncomingMessage, STATUS_CODES } from "node:http";
+import type { Readable } from "node:stream";
 import { ApiError, type Status } from "../../resources/api-error.ts";
 import { isRecord, parseJson } from "../../support/json.ts";
 
@@ -25,7 +26,7 @@ export function readText(response: IncomingMessage): Promise<string> {
 }
 
 /** Calls `onLine` with each whole line. One that the end of the stream cut short is dropped. */
-export async function readLines(response: IncomingMessage, onLine: (line: string) => void): Promise<void> {
+export async function readLines(response: Readable, onLine: (line: string) => void): Promise<void> {
   let unfinished = "";
   for await (const chunk of response.setEncoding("utf8") as AsyncIterable<string>) {
     const lines = chunk.split("\n");

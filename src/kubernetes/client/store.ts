@@ -22,10 +22,14 @@ const DEFAULTS = {
 export interface KubernetesStoreOptions extends Partial<typeof DEFAULTS> {
   /** Asked just before each write goes out, except to Leases. A leader says no once its Lease may have run out. */
   mayWrite?: () => boolean;
+  /** Spares the API server a strict pass over each write, whose warnings nobody would read. */
+  skipsFieldWarnings?: boolean;
 }
 
 /** Each watch asks to be ended after one to two times this, so that clients do not all return at once. */
 const WATCH_SECONDS = 300;
+
+const NO_FIELD_WARNINGS = { fieldValidation: "Ignore" };
 
 interface Page<T> {
   metadata: { resourceVersion: string; continue?: string };
@@ -153,7 +157,9 @@ export class KubernetesStore implements Store {
       const timeoutMs = deadline - performance.now();
       if (timeoutMs <= 0)
         throw new ApiError(429, "TooManyRequests", "the write waited too long for its turn");
-      return this.client.request<T>({ ...request, timeoutMs, beforeSend: this.#checkLeadership });
+      const query =
+        this.#options.skipsFieldWarnings && request.method !== "DELETE" ? NO_FIELD_WARNINGS : undefined;
+      return this.client.request<T>({ ...request, query, timeoutMs, beforeSend: this.#checkLeadership });
     });
   }
 

@@ -1,6 +1,7 @@
 // Serves matchmakers, the API server and the other replicas.
 import { createSecureServer } from "node:http2";
 import { isIPv6 } from "node:net";
+import { createServer as createTlsServer } from "node:tls";
 import type { Allocate } from "../../allocation/allocate.ts";
 import { allocationService } from "../../allocation/fronts/service.ts";
 import type { Context } from "../../control/context.ts";
@@ -9,7 +10,6 @@ import { startAllocation } from "../../plane/allocation.ts";
 import { readLastLog } from "../../postmortems/last-logs.ts";
 import { grpcHandler } from "../../rpc/grpc-server.ts";
 import { unknownPath } from "../../rpc/rest.ts";
-import { Sessions } from "../../rpc/sessions.ts";
 import { createSharedPort, HTTP2_OPTIONS, managed, type SharedPort } from "../../rpc/shared-port.ts";
 import { parseDuration } from "../../support/duration.ts";
 import { aggregatedApi } from "../aggregated-api.ts";
@@ -17,8 +17,9 @@ import { apiHost, SecretName, WatchedSecret } from "../certificates/secrets.ts";
 import { allocatorCertificate, apiCertificate, withLiveTls } from "../certificates/serving.ts";
 import type { Config } from "../config.ts";
 import { Election } from "../election.ts";
-import { forwarding, peerService } from "../forwarding.ts";
+import { forwarding } from "../forwarding.ts";
 import { ConfigMaps } from "../kinds.ts";
+import { answerPeer, PeerLink } from "../peer-link.ts";
 import { requirePodLogRights } from "../pod-logs.ts";
 import { Standby } from "../standby.ts";
 import { CLOSE_GRACE_MS, listenOn, Role, type RoleOptions } from "./role.ts";
@@ -27,6 +28,8 @@ const LEASE = "regatta-allocator-writer";
 const LEASE_SECONDS = 10;
 /** A game may tell its matchmaker that it is Ready before our watch has. */
 const WATCH_LAG_MS = 50;
+/** More would only wait inside the API server, where they are not served in order. */
+const WRITES_IN_FLIGHT = 24;
 const MUTUAL = { requestCert: true, rejectUnauthorized: true };
 const noRest = () => Promise.reject(unknownPath());
 
@@ -43,17 +46,18 @@ export async function runAllocator(options: RoleOptions): Promise<void> {
     clusterTimeoutMs: parseDuration(clusterTimeout) ?? 0,
   };
   const standby = new Standby((signal) =>
-    startAllocation(role.newContext(signal), { watchLagMs: WATCH_LAG_MS, remote }),
+    startAllocation(role.newContext(signal, { writesInFlightMax: WRITES_IN_FLIGHT }), {
+      watchLagMs: WATCH_LAG_MS,
+      remote,
+    }),
   );
   const internal = new WatchedSecret(context, { namespace, name: SecretName.internal });
   const peerTls = () => {
     const pair = internal.pair();
     return pair && { ...pair, ca: internal.texts["ca.crt"], servername: apiHost(namespace) };
   };
-  let tls = peerTls();
-  internal.subscribe(() => (tls = peerTls() ?? tls));
   const peers = await withLiveTls(context, { inputs: [internal], read: peerTls }, (secure) =>
-    createSharedPort({ grpc: peerService(standby.allocate), rest: noRest, tls: { ...secure, ...MUTUAL } }),
+    managed(createTlsServer({ ...secure, ...MUTUAL }, (socket) => answerPeer(socket, standby.allocate))),
   );
   await listenOn(peers.server, peerPort);
 
@@ -69,11 +73,8 @@ export async function runAllocator(options: RoleOptions): Promise<void> {
   await election.synced;
   const allocate = forwarding({
     local: standby.allocate,
-    sessions: new Sessions(context.signal),
-    writer() {
-      const endpoint = election.holder === identity ? undefined : election.holder?.split("@")[1];
-      return endpoint && tls ? { endpoint, tls } : undefined;
-    },
+    writer: () => (election.holder === identity ? undefined : election.holder?.split("@")[1]),
+    dial: (endpoint) => new PeerLink(endpoint, peerTls() ?? {}),
   });
 
   const stopping = new AbortController();

@@ -35,7 +35,12 @@ export class Role {
   /** With a connection pool and caches of its own. Without a signal it lasts as long as the process. */
   newContext(signal = new AbortController().signal, storeOptions?: KubernetesStoreOptions): Context {
     const { settings, log } = this.options;
-    return new Context({ store: new KubernetesStore(this.connection, storeOptions), settings, log, signal });
+    return new Context({
+      store: new KubernetesStore(this.connection, { ...storeOptions, skipsFieldWarnings: true }),
+      settings,
+      log,
+      signal,
+    });
   }
 
   /** `/live`, `/ready` and `/metrics`. */
