@@ -1,4 +1,4 @@
-// `npm run bench`. README.md beside it gives the method.
+// `npm run bench`. docs/performance.md gives the method.
 import { writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command, InvalidArgumentError, Option } from "commander";

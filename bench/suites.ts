@@ -1,10 +1,14 @@
 import type { Figure } from "./measure.ts";
 import { burst, fronts, lone, seats, tail } from "./scenarios/allocation.ts";
-import { list, remove, restart, rollout, watch } from "./scenarios/fleet.ts";
+import { fill, list, remove, restart, rollout, watch } from "./scenarios/fleet.ts";
+import { growth } from "./scenarios/growth.ts";
 import { countedFill, floor, replicas } from "./scenarios/kubernetes.ts";
+import { bareServer, cliStart, memoryPerServer } from "./scenarios/machine.ts";
 import { ready, sdkCalls, sidecarMemory } from "./scenarios/sdk.ts";
 import type { Scenario, Size } from "./target.ts";
 import { openCluster } from "./targets/cluster.ts";
+import { openInProcess } from "./targets/in-process.ts";
+import { openMachine, openWithProcesses } from "./targets/machine.ts";
 
 export interface Trial {
   suite: SuiteName;
@@ -49,6 +53,26 @@ function suite<T extends { close(): Promise<void> }>(
 const BREADTH = { fronts, list, watch, rollout, restart };
 
 export const SUITES = {
+  machine: suite({ title: "On one machine", sizes: [10_000] }, openMachine, {
+    fill,
+    lone,
+    burst,
+    seats,
+    floor: bareServer,
+  }),
+  "machine-breadth": suite(
+    { title: "Other interfaces on one machine", sizes: [1000, 10_000] },
+    openMachine,
+    BREADTH,
+  ),
+  processes: suite({ title: "Real processes on one machine", sizes: [200] }, openWithProcesses, {
+    memory: memoryPerServer,
+    sdk: sdkCalls,
+    cli: cliStart,
+  }),
+  growth: suite({ title: "Growth, in one process", sizes: [1000, 10_000, 100_000] }, openInProcess, {
+    growth,
+  }),
   kubernetes: suite({ title: "On Kubernetes", sizes: [1000], needsCluster: true }, openCluster, {
     ready,
     fill: countedFill,

@@ -17,6 +17,14 @@ const FOR_NODE = {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
 };
+/** Node.js keeps a program's source in memory, and loading it as an ES module costs another megabyte. */
+const FOR_LEAST_MEMORY = {
+  format: "cjs",
+  splitting: false,
+  banner: {},
+  minify: true,
+  outExtension: { ".js": ".cjs" },
+};
 const FOR_BROWSERS = { platform: "browser", minify: true };
 
 rmSync("dist", { recursive: true, force: true });
@@ -32,6 +40,7 @@ const results = await Promise.all(
       splitting: true,
       format: "esm",
       ...(path.endsWith(".tsx") ? FOR_BROWSERS : FOR_NODE),
+      ...(name === "sidecar" && FOR_LEAST_MEMORY),
       metafile: true,
       logLevel: "warning",
     });

@@ -1,4 +1,7 @@
 // The pages under docs/reference.
+import { OBJECT_METRICS, PROCESS_METRICS } from "../../src/metrics/definitions.ts";
+import * as known from "../../src/resources/known-options.ts";
+import type { Options } from "../../src/resources/options.ts";
 import { ALL_RULES } from "../../src/resources/admission.ts";
 import { AllocationSpecSchema } from "../../src/resources/allocation.ts";
 import { DEFAULT_GATES, type GateName, GATES } from "../../src/resources/gates.ts";
@@ -61,6 +64,16 @@ function resourceSection({ kind, description, spec, status }: Omit<Rules, "colum
   return `## ${kind.kind}\n\n${description} ${names}\n\n${table(["Field", "Type", "Limits", "Meaning"], rows)}`;
 }
 
+function metricsTable(metrics: typeof OBJECT_METRICS | typeof PROCESS_METRICS): string {
+  const rows = Object.values(metrics).map(({ name, type, labels, help }) => [code(name), type, labels.map(code).join(", "), help]);
+  return table(["Metric", "Type", "Labels", "Meaning"], rows);
+}
+
+function optionsSection([place, options]: [string, Options]): string {
+  const rows = Object.entries(options).map(([key, { expected, description }]) => [code(key), expected, description]);
+  return `## On ${place}\n\n${table(["Annotation", "Value", "Effect"], rows)}`;
+}
+
 export function referencePages(): Record<string, string> {
   const allocation = {
     kind: Allocations,
@@ -69,6 +82,24 @@ export function referencePages(): Record<string, string> {
   };
   return {
     "docs/reference/resources.md": page("Resources", ...[...ALL_RULES, allocation].map(resourceSection)),
+    "docs/reference/annotations.md": page(
+      "Annotations",
+      "Regatta's own features are set through annotations. A misspelt `regatta/` key is refused.",
+      ...Object.entries({
+        "an allocation request, in `metadata.annotations` (`spec.metadata.annotations` in a GameServerAllocation)": known.REQUEST_OPTIONS,
+        "a GameServer, or a Fleet's `spec.template`": known.SERVER_OPTIONS,
+        "a Fleet": known.FLEET_OPTIONS,
+        "a FleetAutoscaler": known.AUTOSCALER_OPTIONS,
+      }).map(optionsSection),
+    ),
+    "docs/reference/metrics.md": page(
+      "Metrics",
+      "Those under `agones_` have Agones' names, labels and buckets.",
+      "## From the process that runs the controllers",
+      metricsTable(OBJECT_METRICS),
+      "## From every process",
+      metricsTable(PROCESS_METRICS),
+    ),
     "docs/reference/gates.md": page(
       "Feature gates",
       "Set them as a query, such as `PlayerTracking=true&SidecarContainers=false`, in the chart's `agones.featureGates`. An unknown name stops both rendering and start. A stable gate cannot be turned off.",

@@ -12,8 +12,6 @@ export interface Verdict {
 
 /** At most this many idle servers are on the move, unless one node alone holds more. */
 export const MOVES_MAX = 100;
-/** A node is chosen only with this much more room elsewhere than it needs, and kept with none. So nothing flaps. */
-const SPARE_SHARE = 0.1;
 
 type Room = Pick<NodeSurvey, "node" | "free" | "heldPorts">;
 
@@ -58,9 +56,8 @@ export function planCompaction(surveys: NodeSurvey[], resting: ReadonlySet<strin
       return no("other nodes are being emptied first");
 
     const others = rooms.filter((room) => room.node !== survey.node);
-    const spare = isUnderWay(survey)
-      ? []
-      : survey.tenants.slice(0, Math.floor(survey.tenants.length * SPARE_SHARE));
+    // A node is chosen only with about twice the room elsewhere that it needs, and kept with none. So nothing flaps.
+    const spare = isUnderWay(survey) ? [] : survey.tenants.slice(1).map((each) => ({ ...each, fixedPorts: [] }));
     const misfit = isFull ? survey.tenants[0] : firstMisfit([...moved, ...survey.tenants, ...spare], others);
     // Later nodes hold more, so trying each of them would cost much and find little.
     isFull ||=

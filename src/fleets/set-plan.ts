@@ -1,4 +1,5 @@
 // What one set must create and retire to be at its size.
+import type { LoadOf } from "../gameservers/node-load.ts";
 import type { GameServer } from "../resources/gameserver.ts";
 import { Annotation } from "../resources/names.ts";
 import type { Standing } from "../resources/node-standing.ts";
@@ -7,6 +8,9 @@ import type { Members } from "./members.ts";
 
 /** A server whose Pod was refused keeps its place this long, so that the refusal can be read. */
 export const ERROR_KEPT_MS = 30_000;
+
+/** A node is lightly used with less than this share of the servers of the fullest. */
+const LIGHT_SHARE = 0.5;
 
 export interface SetView {
   desired: number;
@@ -71,6 +75,18 @@ export function planSet(view: SetView): SetPlan {
         ? errored.reduce((at, server) => Math.min(at, keptUntil(server)), Infinity)
         : undefined,
   };
+}
+
+/**
+ * The idle servers that alone keep a lightly used node in use. Replacing a finished match is worth a start for each
+ * of them, since the scale-down that follows takes them and not the new ones.
+ */
+export function stragglersIn({ idleByNode }: Members, nodes: string[], load: LoadOf): number {
+  const serversOn = (node: string) => (load(node)?.ready ?? 0) + (load(node)?.allocated ?? 0);
+  const fullest = nodes.reduce((most, node) => Math.max(most, serversOn(node)), 0);
+  let count = 0;
+  for (const [node, idle] of idleByNode) if (serversOn(node) < fullest * LIGHT_SHARE) count += idle.size;
+  return count;
 }
 
 function keptUntil({ status, metadata }: GameServer): number {

@@ -10,7 +10,8 @@ import { forAutopilot } from "./autopilot.ts";
 import { sdkPortsOf, sidecarFor } from "./sidecar.ts";
 
 export const TOKEN_PATH = "/var/run/secrets/kubernetes.io/serviceaccount";
-const MASK_VOLUME = "regatta-no-token";
+/** It holds nothing. An emptyDir would too, but would make `kubectl drain` refuse the Pod for its local storage. */
+const MASK_VOLUME = { name: "regatta-no-token", downwardAPI: {} };
 const GAME_PROBE_TIMEOUT_SECONDS = 10;
 
 const NEAR_OTHER_GAMES = {
@@ -66,7 +67,7 @@ function specFor(server: GameServer, settings: Settings): PodSpec {
     serviceAccountName: given.serviceAccountName || serviceAccount,
     containers: isNative ? containers : [sidecar, ...containers],
     initContainers: isNative ? [sidecar, ...(initContainers ?? [])] : initContainers,
-    volumes: usesOurAccount ? [...(given.volumes ?? []), { name: MASK_VOLUME, emptyDir: {} }] : given.volumes,
+    volumes: usesOurAccount ? [...(given.volumes ?? []), MASK_VOLUME] : given.volumes,
     imagePullSecrets: pullSecret
       ? [...(given.imagePullSecrets ?? []), { name: pullSecret }]
       : given.imagePullSecrets,
@@ -97,7 +98,7 @@ function prepare(container: Container, server: GameServer, masksToken: boolean):
     env: [...env.filter(({ name }) => !sdkEnv.some((ours) => ours.name === name)), ...sdkEnv],
     ports: allPorts.length > 0 ? allPorts : undefined,
     volumeMounts: isMasked
-      ? [...volumeMounts, { name: MASK_VOLUME, mountPath: TOKEN_PATH, readOnly: true }]
+      ? [...volumeMounts, { name: MASK_VOLUME.name, mountPath: TOKEN_PATH, readOnly: true }]
       : container.volumeMounts,
     livenessProbe:
       livenessProbe ?? (container.name === server.spec.container ? gameProbe(server) : undefined),

@@ -10,7 +10,7 @@ export const SIDECAR_COMMAND = [
   "--lite-mode",
   "--max-semi-space-size=1",
   "--v8-pool-size=1",
-  "/app/dist/sidecar.js",
+  "/app/dist/sidecar.cjs",
 ];
 
 export function sdkPortsOf({ spec }: GameServer) {

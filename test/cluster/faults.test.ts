@@ -36,7 +36,6 @@ async function underLoad(disturb, annotationsFor = (_index) => ({})) {
   expect(taken).toBeLessThanOrEqual(answers.length + errors.length);
   expect(servers.map(({ metadata }) => metadata.uid)).toEqual(before);
   expect(await tell(match, "report")).toMatchObject({
-    healthErrors: 0,
     watchErrors: 0,
     states: expect.toSatisfy((states) => states.at(-1) === "Allocated"),
   });
@@ -160,6 +159,6 @@ test(
     await output(["lab/cluster", "up"]);
     await cluster.patch(Fleets, "arena", { spec: { replicas: 2 } });
     await cluster.until("arena", "Ready", 1);
-    expect(await tell(match, "report")).toMatchObject({ healthErrors: 0 });
+    expect(await tell(match, "report")).toMatchObject({ watchErrors: 0 });
   },
 );

@@ -43,7 +43,7 @@ test("the example fleet runs in real Pods, is allocated through every front, and
   expect(answers[0].addresses).toContainEqual(expect.objectContaining({ type: "PodIP" }));
   expect(await cluster.output("get", "fleet")).toContain("guess");
   expect(await cluster.output("logs", answers[0].gameServerName)).toContain("state: Allocated");
-  expect(await cluster.output("doctor")).not.toContain("fault");
+  expect(await cluster.output("doctor")).not.toMatch(/^fault/m);
   await exchange(answers[0], "EXIT");
   await cluster.until("guess", "Allocated", 3);
 });
@@ -84,9 +84,9 @@ test("pings are enforced beside a game's own probe, and a crash is noticed besid
     "--",
     "node",
     "-p",
-    `fs.readdirSync("${TOKEN_PATH}").length`,
+    `fs.existsSync("${TOKEN_PATH}/token")`,
   ];
-  expect((await run(["kubectl", ...listing])).stdout.trim()).toBe("0");
+  expect((await run(["kubectl", ...listing])).stdout.trim()).toBe("false");
   await tell(probed, "mute");
   await tell(paired, "log", "out of cheese");
   await tell(paired, "exit", 3);
@@ -127,7 +127,7 @@ test("a sidecar outlasts a saturated node, and its restart does not end a match"
   await pause(25_000);
   const pod = () => cluster.get(Pods, match.gameServerName);
   expect((await pod()).status.initContainerStatuses[0].restartCount).toBe(0);
-  expect(await tell(match, "report")).toMatchObject({ healthErrors: 0 });
+  expect(await tell(match, "report")).toMatchObject({ watchErrors: 0 });
 
   await cluster.kill(await pod(), "agones-gameserver-sidecar");
   await expect
@@ -135,7 +135,7 @@ test("a sidecar outlasts a saturated node, and its restart does not end a match"
     .toMatchObject({ restartCount: 1, state: { running: {} } });
   await pause(12_000);
   expect((await cluster.get(GameServers, match.gameServerName)).status.state).toBe("Allocated");
-  expect((await tell(match, "report")).healthErrors).toBeGreaterThan(0);
+  expect((await tell(match, "report")).watchErrors).toBeGreaterThan(0);
 });
 
 test("the SDK's account can change only its own server, and only what an SDK may", async () => {

@@ -91,7 +91,7 @@ test("kubectl drain, under load, costs no Ready server and no match, and ends wh
     metadata: { annotations: { "status.regatta/draining": "true" } },
   });
   expect(await cluster.output("nodes")).toMatch(/draining +1 +0 +1 in play/);
-  expect(drain.exitCode).toBeNull();
+  expect(drain.exitCode, drain.output).toBeNull();
 
   await cluster.patch(GameServers, match.gameServerName, { status: { state: "Shutdown" } });
   expect((await drain.exited)[0]).toBe(0);

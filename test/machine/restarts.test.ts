@@ -48,7 +48,6 @@ test("kill -9 in the middle of allocating loses no allocation, match or process"
     )
     .toBe("outage");
   expect(await tell(match.status, "report")).toMatchObject({
-    healthErrors: 0,
     watchErrors: 0,
     states: ["Scheduled", "Ready", "Allocated"],
   });
@@ -126,7 +125,7 @@ test("another build takes over with a changed gate, while the old host keeps its
   await machine.patch(Fleets, "arena", { spec: { replicas: 2 } });
   const [fresh] = await machine.until("arena", "Ready", 1);
   expect(machine.hostPid).toBe(hostPid);
-  expect(await tell(status, "report")).toMatchObject({ healthErrors: 0, watchErrors: 0 });
+  expect(await tell(status, "report")).toMatchObject({ watchErrors: 0 });
   await expect(tell(status, "alpha", "getPlayerCount")).rejects.toThrow("not enabled");
   expect(await tell(fresh.status, "alpha", "getPlayerCount")).toBe(0);
 });

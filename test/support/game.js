@@ -6,8 +6,9 @@ import AgonesSDK from "@google-cloud/agones-sdk";
 
 const sdk = new AgonesSDK();
 await sdk.connect();
-const seen = { healthErrors: 0, watchErrors: 0, states: [], latest: undefined };
-const pings = setInterval(() => sdk.health(() => seen.healthErrors++), 200);
+// The SDK reports a cut connection only to the watch, which shares it with the health stream.
+const seen = { watchErrors: 0, states: [], latest: undefined };
+const pings = setInterval(() => sdk.health(() => {}), 200);
 sdk.watchGameServer(
   (server) => {
     if (seen.states.at(-1) !== server.status.state) seen.states.push(server.status.state);
