@@ -10,7 +10,6 @@ regatta:
     hosts: []
     apiPort: 8444
     peerPort: 8445
-  confineSdk: true
   restrictSdkAccount: true
   flowSchema: true
   drainSeconds: 5

@@ -11,6 +11,11 @@ fail() {
   exit 1
 }
 
+install_debs() {
+  [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>&1 | sort -u) == installed ]] ||
+    { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"; }
+}
+
 wait_for() {
   local output deadline=$((SECONDS + 180))
   until output=$("$@" 2>&1); do

@@ -21,7 +21,13 @@ test("the storage rule finds each kind of break", () => {
   const released = { properties: { gone: {}, size: { maximum: 9 }, tags: { items: { enum: ["a", "b"] } } } };
   const now = {
     required: ["bare", "filled"],
-    properties: { size: { maximum: 8 }, tags: { items: { enum: ["a"] } }, bare: {}, filled: { default: 1 }, optional: {} },
+    properties: {
+      size: { maximum: 8 },
+      tags: { items: { enum: ["a"] } },
+      bare: {},
+      filled: { default: 1 },
+      optional: {},
+    },
   };
   expect([...storageBreaks(released, now, "spec")]).toEqual([
     "spec.bare is newly required, so it needs a default and must not be nullable",

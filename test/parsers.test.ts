@@ -17,11 +17,16 @@ import { parseDuration } from "../src/support/duration.ts";
 import { parseJson, stringifyJson } from "../src/support/json.ts";
 
 const RUNS = { seed: 1, numRuns: 500 };
-const piece = fc.oneof(fc.string({ unit: "binary", maxLength: 3 }), fc.constantFrom(..."{}[]()*&!,:=-/\n\"'0", "__proto__"));
+const piece = fc.oneof(
+  fc.string({ unit: "binary", maxLength: 3 }),
+  fc.constantFrom(..."{}[]()*&!,:=-/\n\"'0".split(""), "__proto__"),
+);
 const damaged = (sample) =>
   fc
     .array(fc.tuple(fc.nat(sample.length), fc.nat(3), piece), { minLength: 1, maxLength: 4 })
-    .map((edits) => edits.reduce((text, [at, cut, added]) => text.slice(0, at) + added + text.slice(at + cut), sample));
+    .map((edits) =>
+      edits.reduce((text, [at, cut, added]) => text.slice(0, at) + added + text.slice(at + cut), sample),
+    );
 const YAML = "kind: Fleet\nspec: &a\n  n: 9007199254740993\n  list: [1, {b: 'c'}]\nmore: *a\n---\n{}\n";
 const target = () => ({ spec: { containers: [{ name: "a", env: [] }] } });
 const patchWith = (apply) => (text) => apply(target(), parseBody(text));
@@ -35,14 +40,23 @@ const PARSERS = {
   quantity: ["1.5Gi", parseQuantity],
   percentage: ["25%", parsePercent],
   gates: ["PlayerTracking=true&SidecarContainers=false", parseGates],
-  "label selector": ["a=b,c notin (d,e),!f", (labelSelector) => matcherFor({ labelSelector })({ metadata: {} })],
+  "label selector": [
+    "a=b,c notin (d,e),!f",
+    (labelSelector) => matcherFor({ labelSelector })({ metadata: {} }),
+  ],
   "field selector": ["metadata.name!=a", (fieldSelector) => matcherFor({ fieldSelector })({ metadata: {} })],
   "JSON patch": ['[{"op":"move","from":"/spec/containers/0/env","path":"/spec/b"}]', patchWith(jsonPatch)],
-  "strategic patch": ['{"spec":{"$retainKeys":["containers"],"containers":[{"name":"a","$patch":"delete"}]}}', patchWith(strategicPatch)],
+  "strategic patch": [
+    '{"spec":{"$retainKeys":["containers"],"containers":[{"name":"a","$patch":"delete"}]}}',
+    patchWith(strategicPatch),
+  ],
   "gRPC timeout": ["1500m", parseTimeoutMs],
   "gRPC frames": ["\0\0\0\0\x02ab\0\0\0\0\0", (text) => new Deframer(100).push(Buffer.from(text))],
   "protobuf request": ["\n\x07default", (text) => decode(AllocationRequestSchema, Buffer.from(text))],
-  "Kubernetes protobuf": ["k8s\0\n\x0f\n\x02v1\x12\x09Namespace\x12\x05\n\x03\n\x01a", (text) => decodeProtobuf(Buffer.from(text))],
+  "Kubernetes protobuf": [
+    "k8s\0\n\x0f\n\x02v1\x12\x09Namespace\x12\x05\n\x03\n\x01a",
+    (text) => decodeProtobuf(Buffer.from(text)),
+  ],
 };
 
 test.each(Object.keys(PARSERS))("%s", (name) => {
@@ -59,15 +73,24 @@ test.each(Object.keys(PARSERS))("%s", (name) => {
   fc.assert(neverTrips, RUNS);
 });
 
+test("a non-breaking space, which nobody can see, is named", () => {
+  expect(() => readManifest("kind:\u00A0Fleet\nspec: {}\n")).toThrow(/non-breaking space/);
+});
+
 test("gRPC messages come out whole wherever the chunks end", () => {
-  const property = fc.property(fc.array(fc.uint8Array()), fc.integer({ min: 1, max: 20 }), (messages, size) => {
-    const bytes = Buffer.concat(messages.flatMap((each) => [Buffer.from([0, 0, 0, 0, each.length]), each]));
-    const deframer = new Deframer(100);
-    const found = [];
-    for (let at = 0; at < bytes.length; at += size) found.push(...deframer.push(bytes.subarray(at, at + size)));
-    expect(found).toEqual(messages.map((each) => Buffer.from(each)));
-    expect(deframer.isMidMessage).toBe(false);
-  });
+  const property = fc.property(
+    fc.array(fc.uint8Array()),
+    fc.integer({ min: 1, max: 20 }),
+    (messages, size) => {
+      const bytes = Buffer.concat(messages.flatMap((each) => [Buffer.from([0, 0, 0, 0, each.length]), each]));
+      const deframer = new Deframer(100);
+      const found = [];
+      for (let at = 0; at < bytes.length; at += size)
+        found.push(...deframer.push(bytes.subarray(at, at + size)));
+      expect(found).toEqual(messages.map((each) => Buffer.from(each)));
+      expect(deframer.isMidMessage).toBe(false);
+    },
+  );
   fc.assert(property, RUNS);
 });
 

@@ -47,7 +47,14 @@ export class Simulation {
   /** What happens to which servers, by step. */
   readonly #due = new Map<number, string[]>();
   readonly #restingUntilS = new Map<string, number>();
-  readonly #outcome: Outcome = { nodeHours: 0, boundHours: 0, emptyHours: 0, failures: 0, moves: 0, samples: [] };
+  readonly #outcome: Outcome = {
+    nodeHours: 0,
+    boundHours: 0,
+    emptyHours: 0,
+    failures: 0,
+    moves: 0,
+    samples: [],
+  };
   #nowS = 0;
   #serial = 0;
 
@@ -223,7 +230,8 @@ export class Simulation {
     const sample = { nodes: this.#cluster.machines.size, bound: Math.ceil(neededCpus / this.#cluster.cpus) };
     this.#outcome.nodeHours += (sample.nodes * STEP_S) / 3600;
     this.#outcome.boundHours += (sample.bound * STEP_S) / 3600;
-    for (const { servers } of this.#cluster.machines.values()) if (servers.size === 0) this.#outcome.emptyHours += STEP_S / 3600;
+    for (const { servers } of this.#cluster.machines.values())
+      if (servers.size === 0) this.#outcome.emptyHours += STEP_S / 3600;
     if (this.#nowS % 600 === 0) this.#outcome.samples.push(sample);
   }
 }

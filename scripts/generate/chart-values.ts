@@ -82,7 +82,6 @@ export const VALUES: Value[] = [
     ["allocator.hosts", [], "Further DNS names and addresses for the allocator's certificate.", STRINGS],
     ["allocator.apiPort", 8444, "The container's port for the GameServerAllocation API.", PORT],
     ["allocator.peerPort", 8445, "The container's port on which replicas reach the writer.", PORT],
-    ["confineSdk", true, "Lets the SDK account change only its own Pod's GameServer."],
     [
       "restrictSdkAccount",
       true,

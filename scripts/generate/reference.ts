@@ -65,12 +65,21 @@ function resourceSection({ kind, description, spec, status }: Omit<Rules, "colum
 }
 
 function metricsTable(metrics: typeof OBJECT_METRICS | typeof PROCESS_METRICS): string {
-  const rows = Object.values(metrics).map(({ name, type, labels, help }) => [code(name), type, labels.map(code).join(", "), help]);
+  const rows = Object.values(metrics).map(({ name, type, labels, help }) => [
+    code(name),
+    type,
+    labels.map(code).join(", "),
+    help,
+  ]);
   return table(["Metric", "Type", "Labels", "Meaning"], rows);
 }
 
 function optionsSection([place, options]: [string, Options]): string {
-  const rows = Object.entries(options).map(([key, { expected, description }]) => [code(key), expected, description]);
+  const rows = Object.entries(options).map(([key, { expected, description }]) => [
+    code(key),
+    expected,
+    description,
+  ]);
   return `## On ${place}\n\n${table(["Annotation", "Value", "Effect"], rows)}`;
 }
 
@@ -86,7 +95,8 @@ export function referencePages(): Record<string, string> {
       "Annotations",
       "Regatta's own features are set through annotations. A misspelt `regatta/` key is refused.",
       ...Object.entries({
-        "an allocation request, in `metadata.annotations` (`spec.metadata.annotations` in a GameServerAllocation)": known.REQUEST_OPTIONS,
+        "an allocation request, in `metadata.annotations` (`spec.metadata.annotations` in a GameServerAllocation)":
+          known.REQUEST_OPTIONS,
         "a GameServer, or a Fleet's `spec.template`": known.SERVER_OPTIONS,
         "a Fleet": known.FLEET_OPTIONS,
         "a FleetAutoscaler": known.AUTOSCALER_OPTIONS,

@@ -13,6 +13,7 @@ import { Code, RpcError } from "../rpc/status.ts";
 import { backoffMs, sleep } from "../support/clock.ts";
 import { messageOf } from "../support/log.ts";
 import { allocated, answerFrom } from "./apply.ts";
+import { holdsReceipt } from "./keys/receipts.ts";
 import type { Pool } from "./selection/pool.ts";
 import type { Ticket } from "./ticket.ts";
 
@@ -80,7 +81,7 @@ export class Writer {
     try {
       // A ticket that drops out is part of every later result, so the rest have to be booked again.
       if (unserved.some(({ pledge }) => pledge)) unserved = await announced(unserved, base);
-      if (unserved.length === batch.length) verdict = await this.#store(base, batch.at(-1)?.result ?? base);
+      if (unserved.length === batch.length) verdict = await this.#store(base, batch);
       if (verdict === "stored") for (const { ticket, result } of batch) ticket.resolve(answerFrom(result));
       else if (verdict) for (const ticket of unserved) ticket.lostRaces++;
     } catch (error) {
@@ -99,18 +100,19 @@ export class Writer {
     this.options.onOffer(base.metadata.namespace ?? "");
   }
 
-  /** An unanswered write is sent again. Its guard lets one copy land at most, and its stamp tells whether one did. */
-  async #store(base: GameServer, next: GameServer): Promise<Verdict> {
+  /** An unanswered write is sent again. Its guard lets one copy land at most. */
+  async #store(base: GameServer, batch: Booking[]): Promise<Verdict> {
     const { clock, signal } = this.context;
     let doubt: unknown;
     for (let attempt = 1; attempt <= DOUBT_ATTEMPTS && !signal.aborted; attempt++) {
       try {
-        await this.#servers.update(next);
+        await this.#servers.update(batch.at(-1)?.result ?? base);
         return "stored";
       } catch (error) {
         if (isNotFound(error)) return "gone";
         if (isConflict(error)) {
-          const verdict = await this.#afterConflict(base, next, doubt !== undefined).catch(() => undefined);
+          const verdict = await this.#afterConflict(base, batch, doubt !== undefined).catch(() => undefined);
+          if (verdict === "unknown") break;
           if (verdict) return verdict;
         } else if (doubt === undefined && error instanceof ApiError && error.code < 500) throw refusal(error);
         doubt = error;
@@ -123,14 +125,23 @@ export class Writer {
     );
   }
 
-  async #afterConflict(base: GameServer, next: GameServer, isInDoubt: boolean): Promise<Verdict> {
+  async #afterConflict(base: GameServer, batch: Booking[], isInDoubt: boolean): Promise<Verdict | "unknown"> {
     const cached = this.#servers.get(keyOf(base.metadata));
     const isCacheAhead = cached && cached.metadata.resourceVersion !== base.metadata.resourceVersion;
     const current = isCacheAhead && !isInDoubt ? cached : await this.#servers.fetch(base.metadata);
     if (!current) return "gone";
-    const stampOf = ({ metadata }: GameServer) => metadata.annotations?.[Annotation.lastAllocated];
-    return isInDoubt && stampOf(current) === stampOf(next) ? "stored" : "lost";
+    return isInDoubt ? fateOf(batch, base, current) : "lost";
   }
+}
+
+/** Whether an unanswered write has landed. A later allocation overwrites its stamp, but not a receipt. */
+function fateOf(batch: Booking[], base: GameServer, current: GameServer): Verdict | "unknown" {
+  const stampOf = ({ metadata }: GameServer) => metadata.annotations?.[Annotation.lastAllocated];
+  if (stampOf(current) === stampOf(base)) return "lost";
+  if (batch.some(({ result }) => stampOf(result) === stampOf(current))) return "stored";
+  const receipt = batch.find(({ ticket }) => ticket.pledge)?.ticket.pledge?.receipt;
+  if (!receipt) return "unknown";
+  return holdsReceipt(current, receipt) ? "stored" : "lost";
 }
 
 /** The tickets that may go ahead. The others are rejected. */

@@ -57,7 +57,9 @@ export function planCompaction(surveys: NodeSurvey[], resting: ReadonlySet<strin
 
     const others = rooms.filter((room) => room.node !== survey.node);
     // A node is chosen only with about twice the room elsewhere that it needs, and kept with none. So nothing flaps.
-    const spare = isUnderWay(survey) ? [] : survey.tenants.slice(1).map((each) => ({ ...each, fixedPorts: [] }));
+    const spare = isUnderWay(survey)
+      ? []
+      : survey.tenants.slice(1).map((each) => ({ ...each, fixedPorts: [] }));
     const misfit = isFull ? survey.tenants[0] : firstMisfit([...moved, ...survey.tenants, ...spare], others);
     // Later nodes hold more, so trying each of them would cost much and find little.
     isFull ||=

@@ -121,7 +121,9 @@ export class SetController {
     if (size >= set.spec.replicas) return 0;
     const nodes = Array.from(this.context.mirror(Nodes).values(), ({ metadata }) => metadata.name);
     const stragglers =
-      set.spec.scheduling === "Distributed" ? 0 : stragglersIn(this.#membersOf(set), nodes, this.context.shared(nodeLoads));
+      set.spec.scheduling === "Distributed"
+        ? 0
+        : stragglersIn(this.#membersOf(set), nodes, this.context.shared(nodeLoads));
     return Math.max(0, Math.min(finishedMatches, set.spec.replicas - size - stragglers));
   }
 

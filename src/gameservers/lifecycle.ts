@@ -5,7 +5,7 @@ import type { GameServer } from "../resources/gameserver.ts";
 import { isDeleting, withMetadata, withoutAnnotations } from "../resources/meta.ts";
 import { Annotation, FINALIZER, LEGACY_FINALIZER } from "../resources/names.ts";
 import type { Settings } from "../resources/settings.ts";
-import { ended, isBeforeReady, isLive, withStatus } from "../resources/states.ts";
+import { ended, isBeforeReady, isInUse, isLive, withStatus } from "../resources/states.ts";
 import { timestamp } from "../support/clock.ts";
 import { placedForDevelopment, placedOn, withPodAddresses } from "./placement.ts";
 import {
@@ -90,6 +90,9 @@ function end(server: GameServer, { state, cause, details }: Ending, source: stri
 function stepWithPod({ server, node, settings, now }: ServerView, pod: Pod): Step {
   const ending = endingOf(server, pod, settings);
   if (ending) return end(server, ending, "health-controller");
+  // No Pod changes its node, so this one came from a stale create after the game's own was lost.
+  if (isInUse(server) && server.status.nodeName && server.status.nodeName !== pod.spec.nodeName)
+    return end(server, lostPod(undefined), "missing-pod-controller");
   const move = node && !isDeleting(node) && !isDeleting(pod) ? moveOf(server, pod, node) : undefined;
   // A match goes on wherever it is. A Ready server may have announced its old address, so it is replaced.
   if (move && server.status.state === "Ready") {

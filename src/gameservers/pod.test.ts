@@ -11,7 +11,11 @@ const ASSIGNMENT = "autopilot.gke.io/host-port-assignment";
 
 function serverWith({ pod, metadata, ports, status, annotations } = {}) {
   const template = { metadata, spec: { containers: [{ name: "game" }, { name: "helper" }], ...pod } };
-  return { metadata: { name: "one", annotations }, spec: { container: "game", ports, template }, status: { ...status } };
+  return {
+    metadata: { name: "one", annotations },
+    spec: { container: "game", ports, template },
+    status: { ...status },
+  };
 }
 
 test("no user container gets the SDK's token, and an account of the user's own is left alone", () => {
@@ -29,14 +33,22 @@ test.each([
   ["Always", {}, "true", "true"],
   ["Always", { labels: { "agones.dev/safe-to-evict": "false" } }, "false", "true"],
 ])("eviction %s with the template's %j", (safe, metadata, label, annotation) => {
-  const { labels, annotations } = podFor(serverWith({ metadata, status: { eviction: { safe } } }), DEFAULT_SETTINGS).metadata;
+  const { labels, annotations } = podFor(
+    serverWith({ metadata, status: { eviction: { safe } } }),
+    DEFAULT_SETTINGS,
+  ).metadata;
   expect(labels["agones.dev/safe-to-evict"]).toBe(label);
   expect(annotations["cluster-autoscaler.kubernetes.io/safe-to-evict"]).toBe(annotation);
 });
 
 test("with a plain sidecar a game may restart before it is Ready and not after, whatever the gate is now", () => {
   const pod = podFor(serverWith(), PLAIN);
-  const restarted = { name: "game", containerID: "second", state: { running: {} }, lastState: { terminated: { exitCode: 1 } } };
+  const restarted = {
+    name: "game",
+    containerID: "second",
+    state: { running: {} },
+    lastState: { terminated: { exitCode: 1 } },
+  };
   const endingAs = (state, id) =>
     endingOf(
       serverWith({ status: { state }, annotations: id && { "agones.dev/ready-container-id": id } }),
@@ -64,7 +76,11 @@ test("on a simulated Autopilot, the platform's port numbers reach the server and
     port.hostPort = portsAssigned[port.hostPort] = 7500 + port.hostPort;
   pod.metadata.annotations[ASSIGNMENT] = JSON.stringify({ portsAssigned });
 
-  const expected = [{ containerPort: 9 }, { containerPort: 7654, hostPort: 7502 }, { containerPort: 7503, hostPort: 7503 }];
+  const expected = [
+    { containerPort: 9 },
+    { containerPort: 7654, hostPort: 7502 },
+    { containerPort: 7503, hostPort: 7503 },
+  ];
   expect(withAssignedPorts(spec, pod).ports).toMatchObject(expected);
   expect(withPassthroughPorts(pod).spec.containers[0].ports).toMatchObject(expected);
 });

@@ -29,7 +29,9 @@ export const FILE_LIMITS: Limits = { bytesMax: 8 * 1024 * 1024, valuesMax: 200_0
 const TOKENS_PER_VALUE = 5;
 
 /** Each document that is not empty. Throws a `ManifestError` for text that is malformed or past the limits. */
-export function readDocuments(text: string, options: ReadOptions = {}): ManifestDocument[] {
+export function readDocuments(given: string, options: ReadOptions = {}): ManifestDocument[] {
+  // In YAML a lone CR ends a line too, which the library overlooks.
+  const text = given.replaceAll(/\r(?!\n)/g, "\n");
   const limits = { ...FILE_LIMITS, ...options };
   if (Buffer.byteLength(text) > limits.bytesMax)
     throw new ManifestError(1, `larger than ${limits.bytesMax} bytes`);
@@ -37,7 +39,9 @@ export function readDocuments(text: string, options: ReadOptions = {}): Manifest
   const lineAt = (offset: number) => lines.linePos(offset).line;
   const reporter: Reporter = {
     refuse(offset, why) {
-      throw new ManifestError(lineAt(offset), why);
+      const line = lineAt(offset);
+      const hasOddSpace = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]).includes("\u00A0");
+      throw new ManifestError(line, hasOddSpace ? `${why}; this line holds a non-breaking space` : why);
     },
     warn: (offset, message) => options.onWarning?.(lineAt(offset), message),
   };

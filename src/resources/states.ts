@@ -81,12 +81,14 @@ export function spareRoom(status: GameServerStatus, type: Priority["type"], key:
   return list && subtract(list.capacity, list.values.length);
 }
 
+/** So that two processes which allocate in one millisecond can still tell their stamps apart. */
+const FIRST_STAMP_NS = BigInt(Math.floor(Math.random() * 900_000));
 let lastStampNs = 0n;
 
 /** A value for `agones.dev/last-allocated`. No two from one process are equal, so watchers see every allocation. */
 export function allocationStamp(epochMs: number): string {
   const nowNs = BigInt(Math.floor(epochMs)) * 1_000_000n;
   const sameMillisecond = lastStampNs >= nowNs && lastStampNs < nowNs + 999_999n;
-  lastStampNs = sameMillisecond ? lastStampNs + 1n : nowNs;
+  lastStampNs = sameMillisecond ? lastStampNs + 1n : nowNs + FIRST_STAMP_NS;
   return `${new Date(epochMs).toISOString().slice(0, -1)}${String(lastStampNs - nowNs).padStart(6, "0")}Z`;
 }

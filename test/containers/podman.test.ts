@@ -11,14 +11,22 @@ import { output, ROOT, scratchFolder } from "../support/run.ts";
 const podman = (...args) => output(["podman", ...args]);
 const running = async () => (await podman("ps", "--quiet")).split("\n").filter(Boolean);
 const IMAGE = "localhost/game";
-const stock = (container?, pod?) => gameSpec({ container: { image: IMAGE, command: undefined, ...container }, pod });
+const stock = (container?, pod?) =>
+  gameSpec({ container: { image: IMAGE, command: undefined, ...container }, pod });
 const start = () => Machine.start([], { REGATTA_CONTAINER_ENGINE: "podman" });
 
 const folder = scratchFolder(afterAll);
 beforeAll(async () => {
   const banner = { js: 'import { createRequire as from } from "node:module"; const require = from("/");' };
   const entryPoints = [`${ROOT}/test/support/game.js`];
-  buildSync({ entryPoints, outfile: `${folder}/game.mjs`, banner, bundle: true, platform: "node", format: "esm" });
+  buildSync({
+    entryPoints,
+    outfile: `${folder}/game.mjs`,
+    banner,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+  });
   const script = `
     mkdir -p bin && cp "$0" bin/node
     ldd "$0" | grep -o '/[^ ]*' | xargs cp --parents -L -t .
@@ -29,7 +37,11 @@ beforeAll(async () => {
 test("a Fleet that names only an image gets its port, SDK, variables, limits, logs and second container", async () => {
   const machine = await start();
   const spec = stock({ env: [{ name: "MAP", value: "dunes" }], resources: { limits: { memory: "200Mi" } } });
-  const helper = ["node", "-e", "console.log('helping'); process.on('SIGTERM', process.exit); setInterval(() => {}, 1e6)"];
+  const helper = [
+    "node",
+    "-e",
+    "console.log('helping'); process.on('SIGTERM', process.exit); setInterval(() => {}, 1e6)",
+  ];
   spec.template.spec.containers.push({ name: "helper", image: IMAGE, args: helper });
   const [{ metadata, status }] = await machine.fleet("stock", 1, { ...spec, container: "game" });
 

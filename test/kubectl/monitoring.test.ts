@@ -6,7 +6,7 @@ import { OBJECT_METRICS, PROCESS_METRICS } from "../../src/metrics/definitions.t
 import { FleetAutoscalers } from "../../src/resources/kinds.ts";
 import { fromFleet } from "../support/allocator-clients.ts";
 import { gameSpec, Machine, TINY_GAME } from "../support/machine.ts";
-import { background, output, ROOT, scratchFolder } from "../support/run.ts";
+import { background, ROOT, scratchFolder } from "../support/run.ts";
 
 const ALERTS = join(ROOT, "monitoring/alerts.yaml");
 const panels = JSON.parse(readFileSync(join(ROOT, "monitoring/grafana-dashboard.json"), "utf8")).panels;
@@ -51,7 +51,6 @@ test("a real Prometheus scrapes Agones' metric names, and takes our queries and 
     join(folder, "config"),
     JSON.stringify({ global: { scrape_interval: "1s" }, rule_files: [ALERTS], scrape_configs: [job] }),
   );
-  await output(["promtool", "check", "config", join(folder, "config")]);
   const address = `127.0.0.1:${machine.firstPort + 200}`;
   background([
     "prometheus",
@@ -71,5 +70,7 @@ test("a real Prometheus scrapes Agones' metric names, and takes our queries and 
     'agones_gameserver_allocations_duration_seconds_count{status="Allocated",scheduling_strategy="Packed"}',
   ).toBe("1");
   await valueOf('agones_fleet_autoscalers_buffer_limits{type="max"}').toBe("2");
+  const { data } = await (await fetch(`http://${address}/api/v1/rules`)).json();
+  expect(data.groups[0].rules).not.toEqual([]);
   for (const query of queries) expect((await ask(query)).status, query).toBe("success");
 });

@@ -41,7 +41,11 @@ test("a broken manifest gets file, line, field and cause, and nothing in its fil
 test("a file as people save it applies like a clean one", async () => {
   const machine = await Machine.start();
   expect(await machine.output("apply", "-f", fileWith(FLEET))).toBe("fleet/guess created");
-  for (const text of [`\uFEFF${FLEET.replaceAll("\n", "\r\n")}`, `---\n# none\n---\n${FLEET}---\n`]) {
+  for (const text of [
+    `\uFEFF${FLEET.replaceAll("\n", "\r\n")}`,
+    FLEET.replaceAll("\n", "\r"),
+    `---\n# none\n---\n${FLEET}---\n`,
+  ]) {
     expect(await machine.output("apply", "-f", fileWith(text))).toBe("fleet/guess unchanged");
   }
 });

@@ -16,6 +16,13 @@ test.each(Array.from({ length: SEEDS / BATCH }, (_, i) => i * BATCH + 1))(
   180_000,
 );
 
+test.each([
+  [8, "an unanswered write that a later allocation has covered"],
+  [1022, "a stale Pod that replaces a lost match's"],
+])("seed %i: %s", async (seed) => {
+  expect((await runChaos(seed)).matches).toBeGreaterThan(0);
+});
+
 test("a seed replays its run", async () => {
   expect(await runChaos(7)).toEqual(await runChaos(7));
 });

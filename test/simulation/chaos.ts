@@ -22,7 +22,7 @@ class Chaos {
   stamps = new Set();
   serversByRequest = new Map();
   handedOut = new Set();
-  seats = [];
+  seats: { player: string; name: string }[] = [];
   pending = 0;
   serial = 0;
 
@@ -53,8 +53,12 @@ class Chaos {
     }
     if (!before || !isInUse(before)) return;
     const { name } = before.metadata;
+    if (after && after.status.nodeName !== before.status.nodeName)
+      this.broken.push(`the match on ${name} changed its node`);
+    // The match went with its node.
+    if (this.lostNodes.has(before.status.nodeName)) return;
     if (!after || !isLive(after)) {
-      if (!this.mayEnd.has(name) && !this.lostNodes.has(before.status.nodeName)) {
+      if (!this.mayEnd.has(name)) {
         this.broken.push(
           `the match on ${name} was ended: ${after?.metadata.annotations["status.regatta/end-cause"] ?? "deleted"}`,
         );
@@ -119,7 +123,7 @@ class Chaos {
       return this.later(500, () => this.finishMatch(name, stamp));
     const reuses = this.world.random() < 0.6;
     (reuses ? this.mayReset : this.mayEnd).add(name);
-    void (reuses ? game.sdk.ready() : game.sdk.shutdown());
+    void game.sdk[reuses ? "ready" : "shutdown"]();
   }
 
   async takeSeat() {

@@ -43,7 +43,8 @@ export class World {
     this.settings = { ...DEFAULT_SETTINGS, ...settings };
     this.store = new LocalStore({ settings: this.settings, clock, random: this.random });
     this.observer = new Context({
-      ...this,
+      settings: this.settings,
+      random: this.random,
       store: this.store,
       clock,
       log,

@@ -50,7 +50,7 @@ export function storeContract(open) {
       store.patch(Policies, object.metadata, { metadata: { resourceVersion }, spec: { weight } }),
     ]);
     const outcomes = (await Promise.allSettled(writes)).map(({ reason }) => reason?.reason ?? "stored");
-    expect(outcomes.sort()).toEqual([...Array(7).fill("Conflict"), "stored"]);
+    expect(outcomes.sort((a, b) => a.localeCompare(b))).toEqual([...Array(7).fill("Conflict"), "stored"]);
   });
 
   test("a write that changes nothing keeps the version, a patch merges, and an int64 is exact", async () => {

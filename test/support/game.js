@@ -36,7 +36,7 @@ const commands = {
   ignoreSigterm: () => void process.removeAllListeners("SIGTERM").on("SIGTERM", () => {}),
 };
 
-const socket = createSocket("udp4").on("message", async (packet, { port, address }) => {
+async function answer(packet, { port, address }) {
   const [name, ...args] = JSON.parse(packet);
   const reply = await Promise.resolve()
     .then(() => commands[name](...args))
@@ -45,7 +45,9 @@ const socket = createSocket("udp4").on("message", async (packet, { port, address
       (error) => ({ error: error.message }),
     );
   socket.send(JSON.stringify(reply), port, address);
-});
+}
+
+const socket = createSocket("udp4").on("message", (packet, from) => void answer(packet, from));
 await once(socket.bind(Number(process.env.PORT ?? 7654)), "listening");
 process.on("SIGTERM", () => process.exit(0));
 console.log("the test game has started");

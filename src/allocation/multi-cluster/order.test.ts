@@ -5,9 +5,18 @@ import { clusterOrder } from "./order.ts";
 const policy = (name, priority, weight) => ({ metadata: { name }, spec: { priority, weight } });
 
 test("priority comes first, weight shares out the rest, and a weight of 0 is never tried", () => {
-  const policies = [policy("last", 2, 900), policy("small", 1, 100), policy("large", 1, 300), policy("off", 1, 0)];
+  const policies = [
+    policy("last", 2, 900),
+    policy("small", 1, 100),
+    policy("large", 1, 300),
+    policy("off", 1, 0),
+  ];
   const random = seeded(1);
-  const orders = Array.from({ length: 4000 }, () => clusterOrder(policies, random).map(({ name }) => name).join());
+  const orders = Array.from({ length: 4000 }, () =>
+    clusterOrder(policies, random)
+      .map(({ name }) => name)
+      .join(),
+  );
   expect(new Set(orders)).toEqual(new Set(["large,small,last", "small,large,last"]));
   expect(orders.filter((order) => order.startsWith("large")).length / orders.length).toBeCloseTo(0.75, 1);
 });

@@ -4,8 +4,12 @@ import { misfitOf } from "./match.ts";
 import { Pool } from "./pool.ts";
 
 const NODES = ["a", "b", "c"];
-const labels = fc.dictionary(fc.constantFrom("map", "mode"), fc.constantFrom("x", "y"), { noNullPrototype: true });
-const seats = fc.option(fc.record({ seats: fc.record({ count: fc.nat(3), capacity: fc.constant(3) }) }), { nil: undefined });
+const labels = fc.dictionary(fc.constantFrom("map", "mode"), fc.constantFrom("x", "y"), {
+  noNullPrototype: true,
+});
+const seats = fc.option(fc.record({ seats: fc.record({ count: fc.nat(3), capacity: fc.constant(3) }) }), {
+  nil: undefined,
+});
 const change = fc.record({
   name: fc.nat(15).map(String),
   state: fc.constantFrom("Ready", "Ready", "Allocated", "Shutdown", undefined),
@@ -30,13 +34,17 @@ test("the indexes pick what a scan of every server would, while servers change",
     const pool = new Pool(() => 0.5);
     const servers = new Map();
     for (const node of NODES) pool.setNode(node, "open");
-    const on = (node, state) => [...servers.values()].filter(({ status }) => status.nodeName === node && status.state === state).length;
+    const on = (node, state) =>
+      [...servers.values()].filter(({ status }) => status.nodeName === node && status.state === state).length;
     const rank = ({ status: { nodeName } }) => 100 * on(nodeName, "Allocated") + on(nodeName, "Ready");
 
     for (const step of all) {
       if (!step.selectors) {
         const { name, labels: given, ...status } = step;
-        const server = status.state && { metadata: { name, uid: name, namespace: "n", labels: given }, status };
+        const server = status.state && {
+          metadata: { name, uid: name, namespace: "n", labels: given },
+          status,
+        };
         pool.set(name, server);
         if (server) servers.set(name, server);
         else servers.delete(name);

@@ -77,7 +77,9 @@ function Log({ path, namespace, name }: { path: string; namespace: string; name:
       .catch((error: Error) => stop.signal.aborted || append(`\n(${error.message})`));
     return () => stop.abort();
   }, [path, namespace, name]);
-  useEffect(() => void (isFollowing.current && pane.current?.scrollTo(0, pane.current.scrollHeight)), [text]);
+  useEffect(() => {
+    if (isFollowing.current) pane.current?.scrollTo(0, pane.current.scrollHeight);
+  }, [text]);
   const onScroll = ({
     currentTarget: { scrollHeight, scrollTop, clientHeight },
   }: {

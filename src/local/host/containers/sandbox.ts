@@ -12,6 +12,12 @@ import { ask, type Engine } from "./engine.ts";
 import { splice } from "./splice.ts";
 
 const LIBRARY_DIRS = ["/lib", "/lib64", "/usr/lib", "/usr/lib64"];
+const CONFINEMENT = [
+  "--user=0",
+  "--cap-drop=ALL",
+  "--security-opt=no-new-privileges",
+  "--security-opt=label=disable",
+];
 const SOCKETS = "/regatta/sdk";
 const READY_POLL_MS = 50;
 const READY_POLLS_MAX = 600;
@@ -68,35 +74,24 @@ export class Sandbox {
     const borrowed = [...LIBRARY_DIRS, join(dirname(node), "../lib"), node].filter(existsSync);
     await ask(
       engine,
-      ...[
-        "run",
-        "--detach",
-        `--name=${name}`,
-        `--label=${labelOf(record.pod)}`,
-        `--hostname=${record.pod.spec.hostname ?? name}`,
-      ],
-      ...[
-        pullPolicy(container),
-        "--user=0",
-        "--cap-drop=ALL",
-        "--security-opt=no-new-privileges",
-        "--security-opt=label=disable",
-      ],
+      "run",
+      "--detach",
+      `--name=${name}`,
+      `--label=${labelOf(record.pod)}`,
+      `--hostname=${record.pod.spec.hostname ?? name}`,
+      pullPolicy(container),
+      ...CONFINEMENT,
       ...publishedPorts(record.pod),
       ...Array.from(new Set(borrowed), (path) => `--volume=${path}:${path}:ro`),
-      ...[
-        `--volume=${programPath("relay")}:/regatta/relay.mjs:ro`,
-        `--volume=${this.files.socketDir}:${SOCKETS}`,
-        "--env=NODE_OPTIONS=",
-      ],
-      ...[
-        `--entrypoint=${node}`,
-        "--",
-        container.image ?? "",
-        "/regatta/relay.mjs",
-        SOCKETS,
-        ...this.#sdkPorts.map(([inside]) => inside),
-      ],
+      `--volume=${programPath("relay")}:/regatta/relay.mjs:ro`,
+      `--volume=${this.files.socketDir}:${SOCKETS}`,
+      "--env=NODE_OPTIONS=",
+      `--entrypoint=${node}`,
+      "--",
+      container.image ?? "",
+      "/regatta/relay.mjs",
+      SOCKETS,
+      ...this.#sdkPorts.map(([inside]) => inside),
     );
     for (let polls = 0; !(await ask(engine, "logs", name)).includes("ready"); polls++) {
       if (polls > READY_POLLS_MAX || (await ask(engine, "ps", "--quiet", `--filter=name=${name}$`)) === "")
