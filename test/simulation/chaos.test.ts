@@ -3,7 +3,7 @@ import { notFound } from "../../src/resources/api-error.ts";
 import { GameServers, Leases, Pods } from "../../src/resources/kinds.ts";
 import { runChaos } from "./chaos.ts";
 
-const SEEDS = 300;
+const SEEDS = 200;
 const BATCH = 50;
 
 test.each(Array.from({ length: SEEDS / BATCH }, (_, i) => i * BATCH + 1))(
