@@ -62,7 +62,12 @@ test("only the writes of controllers and sidecars are counted", () => {
     line("POST", "events.k8s.io", "events", "", 128),
     "process_cpu_seconds_total 1.5",
   ];
-  expect(parseApiServerUsage(metrics.join("\n"))).toEqual({ writes: 15, eventWrites: 8, scaleReads: 0, cpuMs: 1500 });
+  expect(parseApiServerUsage(metrics.join("\n"))).toEqual({
+    writes: 15,
+    eventWrites: 8,
+    scaleReads: 0,
+    cpuMs: 1500,
+  });
 });
 
 test("the table gives medians and their ratio", () => {
