@@ -90,11 +90,11 @@ function end(server: GameServer, { state, cause, details }: Ending, source: stri
 function stepWithPod({ server, node, settings, now }: ServerView, pod: Pod): Step {
   const ending = endingOf(server, pod, settings);
   if (ending) return end(server, ending, "health-controller");
-  // No Pod changes its node, so this one came from a stale create after the game's own was lost.
-  if (isInUse(server) && server.status.nodeName && server.status.nodeName !== pod.spec.nodeName)
-    return end(server, lostPod(undefined), "missing-pod-controller");
   const move = node && !isDeleting(node) && !isDeleting(pod) ? moveOf(server, pod, node) : undefined;
-  // A match goes on wherever it is. A Ready server may have announced its old address, so it is replaced.
+  // No Pod changes its node, so this one came from a stale create after the game's own was lost.
+  if (move && isInUse(server) && server.status.nodeName !== pod.spec.nodeName)
+    return end(server, lostPod(undefined), "missing-pod-controller");
+  // A match outlives a change of address. A Ready server may have announced its old address, so it is replaced.
   if (move && server.status.state === "Ready") {
     return end(server, { state: "Unhealthy", cause: "Moved", details: move }, "migration-controller");
   }
