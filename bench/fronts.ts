@@ -69,7 +69,8 @@ function post(session: ClientHttp2Session, headers: OutgoingHttpHeaders, body: B
 }
 
 /** gRPC and REST over one HTTP/2 connection to each replica. */
-export async function openFronts({ replicas, tls }: Endpoint) {
+export async function openFronts(endpoint: Endpoint) {
+  const { replicas, tls } = endpoint;
   // The authority is checked, but not the name: Agones' certificate has none.
   const options = { ...tls, checkServerIdentity: () => undefined };
   const sessions = replicas.map((replica) => connect(`https://${replica}`, options));
@@ -104,7 +105,7 @@ export async function openFronts({ replicas, tls }: Endpoint) {
       return () => (body.includes('"gameServerName"') ? (JSON.parse(body.toString()) as Answer) : undefined);
     };
   };
-  return { grpc, rest, close: () => sessions.forEach((session) => session.destroy()) };
+  return { endpoint, grpc, rest, close: () => sessions.forEach((session) => session.destroy()) };
 }
 
 export type Fronts = Awaited<ReturnType<typeof openFronts>>;

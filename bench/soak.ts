@@ -8,13 +8,18 @@ import { hostLock } from "../src/local/host/orders.ts";
 import { lockHolder } from "../src/local/process-lock.ts";
 import { pidOf } from "../src/local/process-table.ts";
 import { GameServers } from "../src/resources/kinds.ts";
-import { inFleet, request } from "./fronts.ts";
+import { inFleet, openFronts, request } from "./fronts.ts";
+import { drive, percentile, times } from "./measure.ts";
 import { pidsWithVariable, privateBytes } from "./processes.ts";
 import { openCluster } from "./targets/cluster.ts";
 import { Machine, openWithProcesses } from "./targets/machine.ts";
 
 const SERVERS = 6;
-const MATCH_GAP_MS = 1000;
+/** Often enough for keys and Events to reach their bounds in the first ten minutes. */
+const MATCH_GAP_MS = 100;
+const MATCHES_PER_SERVER = 30;
+const FLOOD_CONNECTIONS = 20;
+const FLOOD_REQUESTS = 40_000;
 const REPORTS = 10;
 
 const minutes = Number(process.argv[2] ?? 30);
@@ -62,8 +67,8 @@ for (let report = 1; report <= REPORTS; report++) {
     await pause(MATCH_GAP_MS);
     if (answer) matches++;
     else refusals++;
-    // Most matches end with their server being used again, and every third with its end.
-    const state = matches % 3 ? "Ready" : "Shutdown";
+    // Most matches end with their server being used again, and some with its end.
+    const state = matches % MATCHES_PER_SERVER ? "Ready" : "Shutdown";
     if (answer)
       await store.patch(
         GameServers,
@@ -73,4 +78,17 @@ for (let report = 1; report <= REPORTS; report++) {
   }
   console.log(`${(report * minutes) / REPORTS} min, ${matches} matches, ${refusals} refused: ${holdings()}`);
 }
+
+// More waiting requests than there is room for, all at once.
+const flood = request([inFleet("absent")], { metadata: { annotations: { "regatta/wait": "60s" } } });
+const connections = await Promise.all(times(FLOOD_CONNECTIONS, () => openFronts(target.fronts.endpoint)));
+const calls = connections.flatMap(({ grpc }) => times(FLOOD_REQUESTS / FLOOD_CONNECTIONS, () => grpc(flood)));
+const flooded = drive(calls, FLOOD_REQUESTS);
+await pause(45_000);
+const peak = holdings();
+const shedMs = (await flooded).latenciesMs.filter((ms) => ms < 60_000);
+console.log(
+  `flood: ${shedMs.length} of ${FLOOD_REQUESTS} shed, the last after ${percentile(shedMs, 100).toFixed()} ms: ${peak}`,
+);
+connections.forEach(({ close }) => close());
 await target.close();

@@ -4,7 +4,7 @@ import { planCompaction } from "../../src/disruption/compaction-plan.ts";
 import { COMPACTION_INTERVAL_MS, REST_MS } from "../../src/disruption/compaction.ts";
 import { Members } from "../../src/fleets/members.ts";
 import { scaleDownOrder } from "../../src/fleets/scale-down-order.ts";
-import { planSet, stragglersIn } from "../../src/fleets/set-plan.ts";
+import { placesToHold, planSet } from "../../src/fleets/set-plan.ts";
 import type { AllocationSpec } from "../../src/resources/allocation.ts";
 import type { GameServer } from "../../src/resources/gameserver.ts";
 import { Label } from "../../src/resources/names.ts";
@@ -140,12 +140,12 @@ export class Simulation {
       fleet.replicas = wanted;
     const compacting = [...this.#cluster.machines].filter(([, { isCompacting }]) => isCompacting);
     const load = (node: string) => this.#pool.nodes.loadOf(node);
-    const stragglers = stragglersIn(members, [...this.#cluster.machines.keys()], load);
+    const surplus = this.policy.isPrompt ? fleet.replicas - wanted : 0;
     const { create, retire } = planSet({
       desired: fleet.replicas,
       members,
       leavingNodes: new Map(compacting.map(([name]): [string, Standing] => [name, "compacting"])),
-      placesHeld: this.policy.isPrompt ? Math.max(0, fleet.replicas - wanted - stragglers) : 0,
+      placesHeld: placesToHold(surplus, members, [...this.#cluster.machines.keys()], load),
       startingMax: Infinity,
       now: 0,
       scaleDownOrder: (servers) =>

@@ -5,7 +5,8 @@ import { connect, type Connected } from "../../lab/connect.ts";
 import { startSimulation } from "../../lab/simulation.ts";
 import { readText } from "../../src/kubernetes/client/replies.ts";
 import { objectRoute } from "../../src/kubernetes/client/routes.ts";
-import { defineKind, Pods } from "../../src/resources/kinds.ts";
+import { Deployments } from "../../src/kubernetes/kinds.ts";
+import { Pods } from "../../src/resources/kinds.ts";
 import { type ApiServerUsage, parseApiServerUsage } from "../api-server-usage.ts";
 import { type Front, type Fronts, openFronts } from "../fronts.ts";
 import type { Served, Size } from "../target.ts";
@@ -16,7 +17,6 @@ const QUIET_SCALE_READS = 20;
 const SETTLE_POLLS_MAX = 60;
 const REPLICA_POLL_MS = 100;
 const REPLICA_POLLS_MAX = 1800;
-const Deployments = defineKind("apps/v1", "Deployment");
 
 export async function openCluster({ servers }: Size): Promise<Cluster> {
   const running = new AbortController();

@@ -25,6 +25,10 @@
     {{- end }}
     {{- end }}
   verbs: [update]
+{{ include "regatta.registrationRules" . }}
+{{- end }}
+
+{{- define "regatta.registrationRules" -}}
 # To keep their caBundle current.
 - apiGroups: [admissionregistration.k8s.io]
   resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
@@ -87,8 +91,13 @@
 - { apiGroups: [""], resources: [secrets], verbs: [get] }
 # To show a failed game's last log only to those who may read Pod logs.
 - { apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create] }
-# The writer's Lease, and one for each idempotency key.
-- { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, list, watch, create, update, delete] }
+# To count and expire idempotency keys.
+- { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, list, watch] }
+{{- end }}
+
+{{/* The writer's Lease at home, and one for each idempotency key in the game namespaces. */}}
+{{- define "regatta.allocatorLeaseRules" -}}
+- { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create, update, delete] }
 {{- end }}
 
 {{- define "regatta.allocatorHomeRules" -}}
@@ -98,11 +107,29 @@
   verbs: [list, watch]
 {{- end }}
 
+{{/* The bridge stands in for the controller's admission and for the allocator. */}}
 {{- define "regatta.takeoverRules" -}}
+{{ include "regatta.registrationRules" . }}
+{{ include "regatta.allocatorRules" . }}
+{{ include "regatta.allocatorLeaseRules" . }}
+- { apiGroups: [""], resources: [configmaps], resourceNames: [extension-apiserver-authentication], verbs: [list, watch] }
 - apiGroups: [""]
   resources: [secrets]
   resourceNames: [allocator-tls, allocator-tls-ca, allocator-client-ca, allocator-client.default]
   verbs: [patch]
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [clusterroles, clusterrolebindings]
+  resourceNames: [regatta-takeover]
+  verbs: [get, patch, delete]
+{{- end }}
+
+{{- define "regatta.takeoverHomeRules" -}}
+{{ include "regatta.controllerHomeRules" . }}
+- { apiGroups: [""], resources: [pods], verbs: [list, watch] }
+- apiGroups: ["", apps, rbac.authorization.k8s.io]
+  resources: [serviceaccounts, deployments, roles, rolebindings]
+  resourceNames: [regatta-takeover]
+  verbs: [patch, delete]
 {{- end }}
 
 {{/*

@@ -64,7 +64,7 @@ env:
   {{- end }}
 {{- end }}
 
-{{/* Takes `root`, `role` and `account`. */}}
+{{/* Takes `root`, `role`, `account` and optionally `task`. */}}
 {{- define "regatta.podSpec" -}}
 {{- $agones := .root.Values.agones }}
 {{- $values := get $agones .role }}
@@ -86,6 +86,9 @@ containers:
       - { name: http, containerPort: {{ include "regatta.httpPort" . }} }
       {{- if eq .role "controller" }}
       - { name: webhooks, containerPort: {{ $agones.extensions.webhooks.port }} }
+      {{- if eq (.task | default "") "bridge" }}
+      - { name: allocation-api, containerPort: {{ .root.Values.regatta.allocator.apiPort }} }
+      {{- end }}
       {{- else if eq .role "allocator" }}
       - { name: allocation-api, containerPort: {{ .root.Values.regatta.allocator.apiPort }} }
       - { name: peers, containerPort: {{ .root.Values.regatta.allocator.peerPort }} }

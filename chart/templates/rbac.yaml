@@ -25,6 +25,9 @@ metadata:
 {{- $allocator := dict "root" . "account" $accounts.allocator.name }}
 {{- include "regatta.grant" (merge (dict "name" "agones-allocator" "rules" (include "regatta.allocatorRules" .)) $allocator) }}
 {{- include "regatta.grant" (merge (dict "name" "regatta-allocator" "namespace" $home "rules" (include "regatta.allocatorHomeRules" .)) $allocator) }}
+{{- range append .Values.gameservers.namespaces $home | uniq }}
+{{- include "regatta.grant" (merge (dict "name" "regatta-allocator-leases" "namespace" . "rules" (include "regatta.allocatorLeaseRules" $)) $allocator) }}
+{{- end }}
 ---
 # Anybody may ask for a failed game's last log. The allocator then checks for the right to read Pod logs.
 apiVersion: rbac.authorization.k8s.io/v1

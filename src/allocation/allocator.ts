@@ -12,6 +12,7 @@ import { deferred } from "../support/deferred.ts";
 import { type Allocate, outcomeOf, refused } from "./allocate.ts";
 import { DemandReporter } from "./demand.ts";
 import { withIdempotency } from "./keys/idempotency.ts";
+import { withLoadLimit } from "./load-limit.ts";
 import { explainMiss } from "./selection/explain.ts";
 import { Pool } from "./selection/pool.ts";
 import type { Pledge, Ticket } from "./ticket.ts";
@@ -21,10 +22,10 @@ import { Writer } from "./writer.ts";
 export interface AllocatorOptions {
   /** How far the cache may be behind a store in another process. A request with no match waits this long. */
   watchLagMs?: number;
+  /** Default: no limit, for a store that commits all that it has together. */
+  writesInFlightMax?: number;
 }
 
-/** Requests under way, those that wait included. */
-export const REQUESTS_MAX = 30_000;
 const LOST_RACES_MAX = 20;
 /** Explaining goes over a fleet's servers, so under a flood of refusals an explanation is used for this long. */
 const EXPLANATION_MS = 100;
@@ -35,7 +36,10 @@ export const callerLeft = () => new RpcError(Code.DeadlineExceeded, "the caller 
 export async function startAllocator(context: Context, options: AllocatorOptions = {}): Promise<Allocate> {
   await context.synced(GameServers, Nodes, Fleets, FleetAutoscalers);
   const allocator = new Allocator(context, options);
-  return withIdempotency(context, (request, call, pledge) => allocator.allocate(request, call, pledge));
+  const allocate = withIdempotency(context, (request, call, pledge) =>
+    allocator.allocate(request, call, pledge),
+  );
+  return withLoadLimit(allocate, () => allocator.backlogMs);
 }
 
 class Allocator {
@@ -43,7 +47,7 @@ class Allocator {
   readonly #writer: Writer;
   readonly #waiting: WaitingRoom;
   readonly #demand: DemandReporter;
-  #underWay = 0;
+
   #serial = 0;
   #explanations = { until: 0, byWish: new Map<string, string>() };
 
@@ -59,12 +63,13 @@ class Allocator {
       onGiveUp: (ticket) => this.#refuse(ticket),
       onChange: (ticket, change) => this.#demand.noteWaiting(ticket, change),
     });
-    context.mirror(Nodes).subscribe((before, after) => {
-      pool.setNode((after ?? before)?.metadata.name ?? "", after && standingOf(after));
+    context.mirror(Nodes).subscribe((before, after, { metadata }) => {
+      pool.setNode(metadata.name, after && standingOf(after));
       if (standingOf(before) !== standingOf(after)) this.#waiting.offerAll();
     });
     this.#writer = new Writer(context, {
       pool,
+      writesInFlightMax: options.writesInFlightMax ?? Infinity,
       retry: (ticket) => this.#dispatch(ticket),
       onOffer: (namespace) => this.#waiting.offer(namespace),
     });
@@ -73,9 +78,11 @@ class Allocator {
     );
   }
 
+  get backlogMs(): number {
+    return this.#writer.backlogMs;
+  }
+
   async allocate({ metadata: { namespace = "" }, spec }: GameServerAllocation, call: Call, pledge?: Pledge) {
-    if (this.#underWay >= REQUESTS_MAX)
-      throw new RpcError(Code.Unavailable, `${REQUESTS_MAX} requests are already under way`);
     const waitMs = optionOf(REQUEST_OPTIONS, "regatta/wait", spec.metadata?.annotations) ?? 0;
     const waitUntil = this.context.clock.now() + Math.max(waitMs, this.options.watchLagMs ?? 0);
     const { promise, resolve, reject } = deferred<AllocationStatus>();
@@ -93,15 +100,10 @@ class Allocator {
     };
     this.#waiting.serveOffered(namespace);
     this.#dispatch(ticket);
-    this.#underWay++;
-    try {
-      const status = await promise;
-      if (ticket.lostRaces > 0)
-        telemetry.allocationRetries.publish({ ...outcomeOf(spec, status), retries: ticket.lostRaces });
-      return status;
-    } finally {
-      this.#underWay--;
-    }
+    const status = await promise;
+    if (ticket.lostRaces > 0)
+      telemetry.allocationRetries.publish({ ...outcomeOf(spec, status), retries: ticket.lostRaces });
+    return status;
   }
 
   #dispatch(ticket: Ticket): void {

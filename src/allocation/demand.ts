@@ -2,7 +2,7 @@
 import type { Index } from "../control/cache.ts";
 import type { Context } from "../control/context.ts";
 import { type Outcome, revisit, SETTLED, WorkQueue } from "../control/work-queue.ts";
-import { scaleToZeroAfterMs } from "../resources/autoscaler-rules.ts";
+import { scaledFleetKey, scaleToZeroAfterMs } from "../resources/autoscaler-rules.ts";
 import type { FleetAutoscaler } from "../resources/autoscaler.ts";
 import { DEMAND_ANNOTATION, formatDemand } from "../resources/demand.ts";
 import type { Fleet } from "../resources/fleet.ts";
@@ -32,9 +32,7 @@ export class DemandReporter {
 
   constructor(private readonly context: Context) {
     this.#fleetsIn = context.mirror(Fleets).index(({ metadata }) => metadata.namespace);
-    this.#autoscalersOf = context
-      .mirror(FleetAutoscalers)
-      .index(({ metadata, spec }) => keyOf({ namespace: metadata.namespace, name: spec.fleetName }));
+    this.#autoscalersOf = context.mirror(FleetAutoscalers).index(scaledFleetKey);
     this.#queue = new WorkQueue(context, {
       name: "demand",
       concurrency: 8,

@@ -3,6 +3,7 @@
 import type { Context } from "../control/context.ts";
 import { normal, type Recorder } from "../control/events.ts";
 import type { Mirror } from "../control/mirror.ts";
+import { WriteSlots } from "../control/write-slots.ts";
 import { ApiError, isConflict, isNotFound } from "../resources/api-error.ts";
 import type { GameServer } from "../resources/gameserver.ts";
 import { GameServers } from "../resources/kinds.ts";
@@ -32,6 +33,7 @@ type Verdict = "stored" | "lost" | "gone";
 
 export interface WriterOptions {
   pool: Pool;
+  writesInFlightMax: number;
   /** Takes back a ticket that has no server after all. */
   retry(ticket: Ticket): void;
   /** A server may have become a match for something. */
@@ -41,6 +43,7 @@ export interface WriterOptions {
 export class Writer {
   readonly #servers: Mirror<GameServer>;
   readonly #record: Recorder;
+  readonly #slots: WriteSlots;
   /** For each server that is being written, what waits for the next write. */
   readonly #lanes = new Map<string, Booking[]>();
 
@@ -50,13 +53,18 @@ export class Writer {
   ) {
     this.#servers = context.mirror(GameServers);
     this.#record = context.events.recorder("GameServerAllocation-Allocator");
-    this.#servers.subscribe((before, after) => {
-      const { namespace = "", name = "" } = (after ?? before)?.metadata ?? {};
-      const key = keyOf({ namespace, name });
+    this.#slots = new WriteSlots(context.clock, options.writesInFlightMax);
+    this.#servers.subscribe((_before, after, { metadata }) => {
+      const key = keyOf(metadata);
       if (this.#lanes.has(key)) return;
       options.pool.set(key, after);
-      if (after?.status.state === "Ready" || after?.status.state === "Allocated") options.onOffer(namespace);
+      if (after?.status.state === "Ready" || after?.status.state === "Allocated")
+        options.onOffer(metadata.namespace ?? "");
     });
+  }
+
+  get backlogMs(): number {
+    return this.#slots.backlogMs;
   }
 
   /** `server` is the pool's own version. */
@@ -69,7 +77,7 @@ export class Writer {
     if (lane) lane.push(booking);
     else {
       this.#lanes.set(key, [booking]);
-      queueMicrotask(() => void this.#flush(key, server));
+      queueMicrotask(() => void this.#slots.run(() => this.#flush(key, server)));
     }
     this.options.onOffer(ticket.namespace);
   }
@@ -78,10 +86,11 @@ export class Writer {
     const batch = this.#lanes.get(key)?.splice(0) ?? [];
     let unserved = batch.map(({ ticket }) => ticket);
     let verdict: Verdict | undefined;
+    // A ticket that drops out is part of every later result, so the rest have to be booked again.
+    const isWhole = () => unserved.length === batch.length && !unserved.some(({ call }) => call.isCancelled);
     try {
-      // A ticket that drops out is part of every later result, so the rest have to be booked again.
-      if (unserved.some(({ pledge }) => pledge)) unserved = await announced(unserved, base);
-      if (unserved.length === batch.length) verdict = await this.#store(base, batch);
+      if (isWhole() && unserved.some(({ pledge }) => pledge)) unserved = await announced(unserved, base);
+      if (isWhole()) verdict = await this.#store(base, batch);
       if (verdict === "stored") for (const { ticket, result } of batch) ticket.resolve(answerFrom(result));
       else if (verdict) for (const ticket of unserved) ticket.lostRaces++;
     } catch (error) {

@@ -4,6 +4,7 @@ import { type Recorder, warning } from "../control/events.ts";
 import type { Mirror } from "../control/mirror.ts";
 import { type Outcome, revisit, SETTLED, WorkQueue } from "../control/work-queue.ts";
 import { forecasts } from "../fleets/forecasts.ts";
+import { scaledFleetKey } from "../resources/autoscaler-rules.ts";
 import type { FleetAutoscaler } from "../resources/autoscaler.ts";
 import type { Fleet } from "../resources/fleet.ts";
 import { FleetAutoscalers, Fleets, GameServers } from "../resources/kinds.ts";
@@ -21,8 +22,6 @@ export async function startAutoscalers(context: Context): Promise<void> {
   if (!context.signal.aborted) new AutoscalerController(context).start();
 }
 
-const fleetKeyOf = ({ metadata, spec }: FleetAutoscaler) =>
-  keyOf({ namespace: metadata.namespace, name: spec.fleetName });
 const seniorityOf = ({ metadata }: FleetAutoscaler) => `${metadata.creationTimestamp} ${metadata.name}`;
 
 class AutoscalerController {
@@ -37,7 +36,7 @@ class AutoscalerController {
   constructor(private readonly context: Context) {
     this.#autoscalers = context.mirror(FleetAutoscalers);
     this.#fleets = context.mirror(Fleets);
-    this.#byFleet = this.#autoscalers.index(fleetKeyOf);
+    this.#byFleet = this.#autoscalers.index(scaledFleetKey);
     this.#record = context.events.recorder("fleetautoscaler-controller");
     // With a limit, enough slow webhooks would take every slot and hold up the other Fleets.
     this.#queue = new WorkQueue(context, {
@@ -53,9 +52,8 @@ class AutoscalerController {
       if (isSpecGone) this.#drop(keyOf(before.metadata));
       if (after) this.#track(after, isSpecGone);
     });
-    this.#fleets.subscribe((before, after) => {
-      const fleet = after ?? before;
-      if (fleet) this.#byFleet(keyOf(fleet.metadata)).forEach((autoscaler) => this.#track(autoscaler, false));
+    this.#fleets.subscribe((_before, _after, { metadata }) => {
+      this.#byFleet(keyOf(metadata)).forEach((autoscaler) => this.#track(autoscaler, false));
     });
     this.context.shared(forecasts).sizeOf = (fleet) => {
       const [key, ...rivals] = this.#byFleet(keyOf(fleet.metadata)).keys();
@@ -67,7 +65,7 @@ class AutoscalerController {
   #track(autoscaler: FleetAutoscaler, isEdit: boolean): void {
     const { settings, clock, log, signal } = this.context;
     const key = keyOf(autoscaler.metadata);
-    const fleet = this.#fleets.get(fleetKeyOf(autoscaler));
+    const fleet = this.#fleets.get(scaledFleetKey(autoscaler));
     const scaler = this.#scalers.get(key);
     const onChange = () => this.#queue.add(key);
     if (!fleet || isDeleting(fleet) || isDeleting(autoscaler) || signal.aborted) this.#drop(key);
@@ -90,7 +88,7 @@ class AutoscalerController {
     const scaler = this.#scalers.get(key);
     if (!autoscaler) return SETTLED;
     if (!scaler) {
-      if (!this.#fleets.get(fleetKeyOf(autoscaler)))
+      if (!this.#fleets.get(scaledFleetKey(autoscaler)))
         await this.#publish(autoscaler, reportNoFleet(autoscaler));
       return SETTLED;
     }
@@ -123,7 +121,7 @@ class AutoscalerController {
 
   /** Two autoscalers on one Fleet would undo each other's work, so the oldest that has an answer wins. */
   #rivalOf(autoscaler: FleetAutoscaler): FleetAutoscaler | undefined {
-    return [...this.#byFleet(fleetKeyOf(autoscaler)).values()].find(
+    return [...this.#byFleet(scaledFleetKey(autoscaler)).values()].find(
       (other) =>
         other.status?.lastAppliedPolicy && !isDeleting(other) && seniorityOf(other) < seniorityOf(autoscaler),
     );

@@ -2,6 +2,7 @@
 import { type IncomingMessage, request as httpRequest } from "node:http";
 import { request as httpsRequest } from "node:https";
 import type { Endpoint } from "../resources/autoscaler.ts";
+import { readBytes } from "../rpc/body.ts";
 import { messageOf } from "../support/log.ts";
 import type { Surroundings } from "./decision.ts";
 
@@ -49,7 +50,7 @@ export async function callEndpoint(
     const ca = endpoint.caBundle ? Buffer.from(endpoint.caBundle, "base64") : undefined;
     const reply = await followRedirects(url, json, { ca, signal: call.signal });
     if (reply.statusCode !== 200) throw new Error(`status ${reply.statusCode}`);
-    return await readAtMost(reply, replyBytesMax);
+    return await readBytes(reply, replyBytesMax);
   } catch (error) {
     throw new Error(`${url.origin}${url.pathname}: ${describe(call.signal.reason ?? error)}`, {
       cause: error,
@@ -88,17 +89,6 @@ function send(url: URL, json: string | undefined, transport: Transport): Promise
       .on("error", reject)
       .end(json);
   });
-}
-
-async function readAtMost(reply: AsyncIterable<Buffer>, bytesMax: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of reply) {
-    bytes += chunk.length;
-    if (bytes > bytesMax) throw new Error(`the reply is larger than ${bytesMax} bytes`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }
 
 /** When a name has several addresses and all fail, the error itself has no message. */

@@ -1,13 +1,10 @@
 // What a webhook or a Wasm module is asked, and how its reply is read.
 import { randomUUID } from "node:crypto";
 import type { Gates } from "../resources/gates.ts";
-import { isRecord, stringifyJson } from "../support/json.ts";
+import { isRecord, stringifyJson, unlessEmpty } from "../support/json.ts";
 import { type Answer, type Load, REPLICAS_MAX } from "./decision.ts";
 
 export const REPLY_BYTES_MAX = 1024 * 1024;
-
-const unlessEmpty = (map: object | null | undefined) =>
-  map && Object.keys(map).length > 0 ? map : undefined;
 
 export function reviewRequest({ fleet, waiting }: Load, gates: Gates): string {
   const { metadata, status } = fleet;

@@ -83,3 +83,12 @@ test("a module that spins is stopped, while this thread and other modules go on"
   await spinning.clock.pass(CALL_TIMEOUT_MS);
   await failed;
 });
+
+test("each entry of a chain has its own module", async () => {
+  const entry = async (module) => ({
+    type: "Wasm",
+    wasm: { from: { url: { url: await serve((_, reply) => reply.end(module)) } }, function: "count" },
+  });
+  const { ask } = running({ type: "Chain", chain: [await entry(assemble("(module)")), await entry(PLUGIN)] });
+  expect(await ask()).toMatchObject({ replicas: 1, entry: { id: "1" } });
+});

@@ -70,7 +70,7 @@ test.each([
 });
 
 test("a reply over the size limit is an error", async () => {
-  await expect(askOneThatSays(SEVEN.padEnd(2 ** 20 + 1))).rejects.toThrow("larger than 1048576 bytes");
+  await expect(askOneThatSays(SEVEN.padEnd(2 ** 20 + 1))).rejects.toThrow("over the limit of 1048576 bytes");
 });
 
 test("an error names the address, without its password or query", async () => {

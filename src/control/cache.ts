@@ -2,8 +2,8 @@ import { isNewerVersion, keyOf, type KubeObject } from "../resources/meta.ts";
 import type { Follower } from "./follow.ts";
 import type { Listing, WatchEvent } from "./store.ts";
 
-/** `before` is undefined for a new object and `after` for a removed one. */
-export type Listener<T> = (before: T | undefined, after: T | undefined) => void;
+/** `before` is undefined for a new object and `after` for a removed one. `latest` is the later that there is. */
+export type Listener<T> = (before: T | undefined, after: T | undefined, latest: T) => void;
 
 /** Objects by key, for each term that `termOf` gave. */
 export type Index<T> = (term: string) => ReadonlyMap<string, T>;
@@ -31,7 +31,7 @@ export class Cache<T extends KubeObject> implements Follower<T> {
 
   /** Calls `listener` for what is here now, then on each change, in the order of subscription. */
   subscribe(listener: Listener<T>): void {
-    for (const object of this.#objects.values()) listener(undefined, object);
+    for (const object of this.#objects.values()) listener(undefined, object, object);
     this.#listeners.push(listener);
   }
 
@@ -84,7 +84,7 @@ export class Cache<T extends KubeObject> implements Follower<T> {
       before = undefined;
     }
     this.#objects.set(key, object);
-    for (const listener of this.#listeners) listener(before, object);
+    this.#notify(before, object, object);
   }
 
   #dropUnlessNewer(key: string): void {
@@ -95,14 +95,26 @@ export class Cache<T extends KubeObject> implements Follower<T> {
 
   #drop(key: string, known: T): void {
     this.#objects.delete(key);
-    for (const listener of this.#listeners) listener(known, undefined);
+    this.#notify(known, undefined, known);
+  }
+
+  /** A listener that throws must not keep the change from the others, whose indexes would drift for good. */
+  #notify(before: T | undefined, after: T | undefined, latest: T): void {
+    for (const listener of this.#listeners) {
+      try {
+        listener(before, after, latest);
+      } catch (error) {
+        this.onFault(error, latest);
+      }
+    }
+  }
+
+  protected onFault(error: unknown, _object: T): void {
+    throw error;
   }
 }
 
 /** A listener that is only interested in which object changed. */
 export function onAnyChange<T>(listener: (object: T) => void): Listener<T> {
-  return (before, after) => {
-    const object = after ?? before;
-    if (object) listener(object);
-  };
+  return (_before, _after, latest) => listener(latest);
 }

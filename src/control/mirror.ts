@@ -1,6 +1,7 @@
 import { ignoreNotFound } from "../resources/api-error.ts";
 import type { Kind } from "../resources/kinds.ts";
-import type { Draft, KubeObject, Ref } from "../resources/meta.ts";
+import { type Draft, keyOf, type KubeObject, type Ref } from "../resources/meta.ts";
+import type { Log } from "../support/log.ts";
 import type { Activity } from "./activity.ts";
 import { Cache } from "./cache.ts";
 import { follow, type Source } from "./follow.ts";
@@ -19,6 +20,7 @@ export class Mirror<T extends KubeObject> extends Cache<T> {
   /** When the store was last found unreachable. */
   lastOutageAt = -Infinity;
   readonly #store: Store;
+  readonly #log: Log;
   readonly #kind: Kind<T>;
   readonly #activity: Activity;
   readonly #trim: (object: T) => T;
@@ -27,6 +29,7 @@ export class Mirror<T extends KubeObject> extends Cache<T> {
     super();
     const { scope = {}, trim = (object) => object } = options;
     this.#store = source.store;
+    this.#log = source.log;
     this.#kind = kind;
     this.#activity = source.activity;
     this.#trim = trim;
@@ -66,6 +69,10 @@ export class Mirror<T extends KubeObject> extends Cache<T> {
     await this.#activity
       .track(this.#store.delete(this.#kind, metadata, { ...options, preconditions }))
       .catch(ignoreNotFound);
+  }
+
+  protected override onFault(error: unknown, { kind, metadata }: T): void {
+    this.#log.error(`cannot take in a change of ${kind} ${keyOf(metadata)}`, { error });
   }
 
   async #absorbed(reply: Promise<T>): Promise<T> {

@@ -11,6 +11,7 @@ import { collectionRoute } from "../kubernetes/client/routes.ts";
 import type { KubernetesStore } from "../kubernetes/client/store.ts";
 import { PAGE_LABEL, recordsIn } from "../postmortems/record.ts";
 import { ApiError } from "../resources/api-error.ts";
+import { scaledFleetKey } from "../resources/autoscaler-rules.ts";
 import {
   FleetAutoscalers,
   Fleets,
@@ -74,9 +75,7 @@ export async function openBoard(source: BoardSource) {
     visible(source, Leases, PAGE_LABEL),
   ]);
   const [serversOf, setsOf] = [servers.index(fleetKeyOf), sets.index(fleetKeyOf)];
-  const autoscalersOf = autoscalers.index(({ metadata, spec }) =>
-    keyOf({ ...metadata, name: spec.fleetName }),
-  );
+  const autoscalersOf = autoscalers.index(scaledFleetKey);
   const rates = new AllocationRates(
     store,
     [...nodes.values()].some(({ metadata }) => metadata.labels?.[Label.onlyNode]),
@@ -127,13 +126,7 @@ export async function openBoard(source: BoardSource) {
             history,
           });
         }),
-        nodes: reportNodes({
-          nodes: [...nodes.values()].sort(byName),
-          servers: all,
-          pods: [],
-          fleets: [],
-          hostPorts: 0,
-        }).map((node) => (node.standing === "open" ? { ...node, heldBy: "" } : node)),
+        nodes: reportNodes([...nodes.values()].sort(byName), all),
         deaths: [...pages.values()]
           .flatMap((page) =>
             recordsIn(page)

@@ -1,11 +1,11 @@
 // From stored objects to what the page shows.
+import { setsOfFleet } from "../fleets/sets-of-fleet.ts";
 import type { PostMortem } from "../postmortems/record.ts";
 import type { FleetAutoscaler } from "../resources/autoscaler.ts";
 import type { Fleet, GameServerSet } from "../resources/fleet.ts";
 import type { GameServer } from "../resources/gameserver.ts";
 import { Annotation, Label } from "../resources/names.ts";
 import { isBeforeReady, isInUse, isLeaving, isLive } from "../resources/states.ts";
-import { sameTemplate } from "../resources/template-equality.ts";
 import { obstacleIn } from "../fleets/conditions.ts";
 import type { Counts, DeathView, FleetView, ServerDetail, ServerRow } from "./views.ts";
 
@@ -27,11 +27,9 @@ interface FleetParts {
   history: FleetView["history"];
 }
 
-export function presentFleet(
-  { metadata, spec, status }: Fleet,
-  { servers, sets, autoscaler, history }: FleetParts,
-): FleetView {
-  const active = sets.find((set) => sameTemplate(set.spec.template, spec.template))?.metadata.name;
+export function presentFleet(fleet: Fleet, { servers, sets, autoscaler, history }: FleetParts): FleetView {
+  const { metadata, spec, status } = fleet;
+  const active = setsOfFleet(fleet, sets).active?.metadata.name;
   const idle = servers.filter((server) => !isInUse(server) && !isLeaving(server));
   const isUpdated = (server: GameServer) => server.metadata.labels?.[Label.set] === active;
   const updated = idle.filter((server) => isUpdated(server) && server.status.state === "Ready").length;

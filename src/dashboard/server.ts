@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { ApiError } from "../resources/api-error.ts";
-import { asApiError } from "../rpc/api-status.ts";
+import { asApiError } from "../rpc/api-conventions.ts";
 import { callOf } from "../rpc/rest.ts";
 import { own, stringifyJson } from "../support/json.ts";
 import { programPath } from "../support/programs.ts";
@@ -55,7 +55,7 @@ export async function serveDashboard(source: BoardSource, port: number): Promise
       throw new ApiError(
         401,
         "Unauthorized",
-        "This link has been used. Run `regatta dashboard` for a new one.",
+        "This link has been used, or has expired. Run `regatta dashboard` for a new one.",
       );
     const route = own(ROUTES, `${request.method} ${pathname}`);
     if (!route) throw new ApiError(404, "NotFound", "no such page");

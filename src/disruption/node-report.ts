@@ -1,52 +1,47 @@
 import { setOf } from "../fleets/members.ts";
 import { fleetKeyOf } from "../gameservers/server-indexes.ts";
+import type { Node } from "../resources/core.ts";
 import type { GameServer } from "../resources/gameserver.ts";
 import { Annotation } from "../resources/names.ts";
-import type { Standing } from "../resources/node-standing.ts";
-import { planCompaction } from "./compaction-plan.ts";
-import { type Inventory, type NodeSurvey, surveyNodes } from "./survey.ts";
+import { type Standing, standingOf } from "../resources/node-standing.ts";
+import { isInUse, isLeaving } from "../resources/states.ts";
 
 export interface NodeReport {
   name: string;
   standing: Standing;
   matches: number;
   idle: number;
-  /** Whether compaction would begin on it now. */
-  isChosen: boolean;
-  /** What keeps it from being empty. */
+  /** What keeps a node that is being emptied from being empty. */
   heldBy: string;
 }
 
-/** For `regatta nodes` and the dashboard. */
-export function reportNodes(inventory: Inventory & { servers: GameServer[] }): NodeReport[] {
-  const surveys = surveyNodes(inventory);
-  const verdicts = new Map(planCompaction(surveys).map((verdict) => [verdict.node, verdict]));
+/** For the CLI and the dashboard. */
+export function reportNodes(nodes: Node[], servers: Iterable<GameServer>): NodeReport[] {
   const obstacles = new Map<string | undefined, string>();
-  for (const server of inventory.servers) {
+  const tenantsOf = new Map<string | undefined, GameServer[]>(
+    nodes.map(({ metadata }) => [metadata.name, []]),
+  );
+  for (const server of servers) {
     const obstacle = server.metadata.annotations?.[Annotation.waitingFor];
     if (obstacle) obstacles.set(fleetKeyOf(server), obstacle);
+    if (!isLeaving(server)) tenantsOf.get(server.status.nodeName)?.push(server);
   }
-  return surveys.map((survey) => {
-    const { node, standing, tenants } = survey;
-    const verdict = verdicts.get(node.metadata.name);
-    const matches = tenants.filter(({ isMatch }) => isMatch).length;
-    return {
-      name: node.metadata.name,
-      standing,
-      matches,
-      idle: tenants.length - matches,
-      isChosen: verdict?.action === "start",
-      heldBy: standing === "open" ? (verdict?.reason ?? "") : holdUps(survey, obstacles).join("; "),
-    };
+  return nodes.map((node) => {
+    const { name } = node.metadata;
+    const tenants = tenantsOf.get(name) ?? [];
+    const standing = standingOf(node);
+    const matches = tenants.filter(isInUse).length;
+    const heldBy = standing === "open" ? "" : holdUps(tenants, obstacles).join("; ");
+    return { name, standing, matches, idle: tenants.length - matches, heldBy };
   });
 }
 
-function holdUps({ tenants }: NodeSurvey, obstacles: ReadonlyMap<string | undefined, string>): string[] {
+function holdUps(tenants: GameServer[], obstacles: ReadonlyMap<string | undefined, string>): string[] {
   const counts = new Map<string, number>();
-  for (const { server, isMatch } of tenants) {
+  for (const server of tenants) {
     const obstacle = obstacles.get(fleetKeyOf(server));
     const idle = obstacle ? `whose replacement cannot start (${obstacle})` : "being replaced";
-    const why = isMatch ? "in play" : setOf(server) ? idle : "outside any fleet, for you to delete";
+    const why = isInUse(server) ? "in play" : setOf(server) ? idle : "outside any fleet, for you to delete";
     counts.set(why, (counts.get(why) ?? 0) + 1);
   }
   return Array.from(counts, ([why, count]) => `${count} ${why}`);

@@ -7,15 +7,15 @@ import { type Outcome, SETTLED, WorkQueue } from "../control/work-queue.ts";
 import { fleetKeyOf } from "../gameservers/server-indexes.ts";
 import type { Fleet, GameServerSet } from "../resources/fleet.ts";
 import { Fleets, GameServers, GameServerSets } from "../resources/kinds.ts";
-import { controllerOf, isDeleting, keyOf, withMetadata } from "../resources/meta.ts";
-import { sameTemplate } from "../resources/template-equality.ts";
-import { add, compare, type Int64 } from "../support/int64.ts";
+import { isDeleting, keyOf, withMetadata } from "../resources/meta.ts";
+import { add, type Int64 } from "../support/int64.ts";
 import { sameJson } from "../support/json.ts";
 import { messageOf } from "../support/log.ts";
 import type { Obstacle } from "./conditions.ts";
 import { membersBySet } from "./members.ts";
 import { newSet, undoAnnotation } from "./new-objects.ts";
 import { planRollout, type SetSize } from "./rollout.ts";
+import { setsOfFleet } from "./sets-of-fleet.ts";
 import { StatusWriter } from "./status-writer.ts";
 import { fleetStatus } from "./status.ts";
 
@@ -53,8 +53,8 @@ export class FleetController {
   }
 
   start(): void {
-    this.#fleets.subscribe((before, after) => {
-      const key = keyOf((after ?? before)?.metadata ?? { name: "" });
+    this.#fleets.subscribe((before, after, latest) => {
+      const key = keyOf(latest.metadata);
       if (!after) this.#memories.delete(key);
       else if (!before) this.#memories.set(key, { allocations: after.status?.allocations ?? 0 });
       this.#queue.add(key);
@@ -70,16 +70,8 @@ export class FleetController {
     });
   }
 
-  /** Newest first. Of several sets with the Fleet's template, the oldest is the active one. */
   #setsOf(fleet: Fleet) {
-    const sets = [...this.#setsByFleet(keyOf(fleet.metadata)).values()]
-      .filter((set) => controllerOf(set)?.uid === fleet.metadata.uid && !isDeleting(set))
-      .sort(
-        ({ metadata: a }, { metadata: b }) =>
-          compare(b.creationTimestamp, a.creationTimestamp) || compare(b.name, a.name),
-      );
-    const active = sets.findLast(({ spec }) => sameTemplate(spec.template, fleet.spec.template));
-    return { sets, active, old: sets.filter((set) => set !== active) };
+    return setsOfFleet(fleet, this.#setsByFleet(keyOf(fleet.metadata)).values());
   }
 
   #statusOf(fleet: Fleet) {
@@ -147,10 +139,12 @@ export class FleetController {
   async #updateOld(fleet: Fleet, set: GameServerSet, replicas: number): Promise<void> {
     const { metadata, spec, status } = set;
     const members = this.#membersOf(set);
-    // Deleting a set ends all of its servers, so both the cache and the set's own controller must call it empty.
+    // Both the cache and the set's own controller must call it empty.
     const isReportedEmpty = status?.replicas === 0 && status.observedGeneration === metadata.generation;
     if (spec.replicas === 0 && isReportedEmpty && members.size + members.leaving === 0) {
-      await this.#sets.delete(set, { preconditions: { resourceVersion: metadata.resourceVersion } });
+      // A server that has been labelled out of the set is still owned by it, and may hold a match.
+      const preconditions = { resourceVersion: metadata.resourceVersion };
+      await this.#sets.delete(set, { preconditions, propagationPolicy: "Orphan" });
       this.#record(
         fleet,
         normal("DeletingGameServerSet", `Deleting inactive GameServerSet ${metadata.name}`),

@@ -14,8 +14,7 @@ export function allowsCompaction(fleet: Fleet | undefined): boolean {
 export function leavingNodes(context: Context): (fleet: Fleet | undefined) => ReadonlyMap<string, Standing> {
   const all = new Map<string, Standing>();
   const drained = new Map<string, Standing>();
-  context.mirror(Nodes).subscribe((before, after) => {
-    const name = (after ?? before)?.metadata.name ?? "";
+  context.mirror(Nodes).subscribe((_before, after, { metadata: { name } }) => {
     const standing = standingOf(after);
     all.delete(name);
     drained.delete(name);

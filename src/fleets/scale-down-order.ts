@@ -15,7 +15,7 @@ export interface ScaleDownRules {
 
 /** The first to go comes first. */
 export function scaleDownOrder(servers: Iterable<GameServer>, rules: ScaleDownRules): GameServer[] {
-  return (rules.scheduling === "Distributed" ? fullestNodeFirst : emptiestNodeFirst)([...servers], rules);
+  return (rules.scheduling === "Distributed" ? evenlyAcrossNodes : emptiestNodeFirst)([...servers], rules);
 }
 
 const nodeOf = ({ status }: GameServer) => status.nodeName ?? "";
@@ -41,7 +41,10 @@ function emptiestNodeFirst(servers: GameServer[], { priorities, load }: ScaleDow
 }
 
 /** Each removal lightens its node for the next, so that what remains is even. */
-function fullestNodeFirst(servers: GameServer[], { priorities, load, random }: ScaleDownRules): GameServer[] {
+function evenlyAcrossNodes(
+  servers: GameServer[],
+  { priorities, load, random }: ScaleDownRules,
+): GameServer[] {
   const byMerit = (a: GameServer, b: GameServer) =>
     comparePriorities(priorities, a, b) || startingFirst(a, b);
   const entries = servers

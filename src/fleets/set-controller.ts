@@ -21,7 +21,7 @@ import { newMember } from "./new-objects.ts";
 import { markOverflow } from "./overflow.ts";
 import { scaleDownOrder } from "./scale-down-order.ts";
 import { SetMemory } from "./set-memory.ts";
-import { planSet, type Retirement, type SetView, stragglersIn } from "./set-plan.ts";
+import { placesToHold, planSet, type Retirement, type SetView } from "./set-plan.ts";
 import { StatusWriter } from "./status-writer.ts";
 import { setStatus } from "./status.ts";
 
@@ -118,13 +118,14 @@ export class SetController {
     const fleet = this.#fleetOf(set);
     if (finishedMatches === 0 || fleet?.spec.replicas !== set.spec.replicas) return 0;
     const size = this.context.shared(forecasts).sizeOf({ ...fleet, status: this.#statusOf(set) }) ?? Infinity;
-    if (size >= set.spec.replicas) return 0;
+    const surplus = set.spec.replicas - size;
+    if (surplus <= 0) return 0;
+    if (set.spec.scheduling === "Distributed") return Math.min(finishedMatches, surplus);
     const nodes = Array.from(this.context.mirror(Nodes).values(), ({ metadata }) => metadata.name);
-    const stragglers =
-      set.spec.scheduling === "Distributed"
-        ? 0
-        : stragglersIn(this.#membersOf(set), nodes, this.context.shared(nodeLoads));
-    return Math.max(0, Math.min(finishedMatches, set.spec.replicas - size - stragglers));
+    return Math.min(
+      finishedMatches,
+      placesToHold(surplus, this.#membersOf(set), nodes, this.context.shared(nodeLoads)),
+    );
   }
 
   async #reconcile(key: string): Promise<Outcome> {

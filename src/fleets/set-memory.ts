@@ -46,7 +46,7 @@ export class SetMemory {
       return { reason: "FailedCreate", message: `servers cannot be created: ${this.refusal}` };
     if (this.backoff.isForgotten(now)) {
       if (now < this.slowAt(members)) return undefined;
-      const message = `no server has become Ready for ${SLOW_START_MS / 1000}s; the game has to call the SDK's Ready()`;
+      const message = `no server has become Ready for ${SLOW_START_MS / 1000}s; the game has to call the SDK's Ready(), and a service account of its own needs the SDK's rights`;
       return { reason: "SlowStart", message };
     }
     return {

@@ -78,15 +78,20 @@ export function planSet(view: SetView): SetPlan {
 }
 
 /**
- * The idle servers that alone keep a lightly used node in use. Replacing a finished match is worth a start for each
- * of them, since the scale-down that follows takes them and not the new ones.
+ * How many of the `surplus` places that an autoscaler is about to take away may stay empty until then. For each idle
+ * server that keeps a lightly used node in use, one is filled after all: the scale-down then takes that server.
  */
-export function stragglersIn({ idleByNode }: Members, nodes: string[], load: LoadOf): number {
+export function placesToHold(
+  surplus: number,
+  { idleByNode }: Members,
+  nodes: string[],
+  load: LoadOf,
+): number {
   const serversOn = (node: string) => (load(node)?.ready ?? 0) + (load(node)?.allocated ?? 0);
   const fullest = nodes.reduce((most, node) => Math.max(most, serversOn(node)), 0);
-  let count = 0;
-  for (const [node, idle] of idleByNode) if (serversOn(node) < fullest * LIGHT_SHARE) count += idle.size;
-  return count;
+  let stragglers = 0;
+  for (const [node, idle] of idleByNode) if (serversOn(node) < fullest * LIGHT_SHARE) stragglers += idle.size;
+  return Math.max(0, surplus - stragglers);
 }
 
 function keptUntil({ status, metadata }: GameServer): number {

@@ -65,8 +65,8 @@ export function startDeadlines(context: Context): void {
   }
 
   const queue = new WorkQueue(context, { name: "deadlines", concurrency: 16, reconcile });
-  servers.subscribe((before, after) => {
-    const key = keyOf((after ?? before)?.metadata ?? { name: "" });
+  servers.subscribe((before, after, latest) => {
+    const key = keyOf(latest.metadata);
     if (after && deadlineOf(after, clock.now())) {
       if (!before || !seenAt.has(key) || stampOf(before) !== stampOf(after)) seenAt.set(key, clock.now());
       queue.add(key);

@@ -101,6 +101,7 @@ function stepWithPod({ server, node, settings, now }: ServerView, pod: Pod): Ste
 
   let next = node && (move || !server.status.address) ? placedOn(server, pod, node) : server;
   next = withGameStart(withObstacle(next, pod, node), pod, now);
+  next = withPodEnding(next, pod);
   const mayWait = next === server && server.status.state === "Scheduled";
   next = withPodAddresses(next, pod);
   // A game that starts quickly stores its Pod's addresses along with Ready, which saves this write.
@@ -159,6 +160,11 @@ function withObstacle(server: GameServer, pod: Pod, node: Node | undefined): Gam
   const reasonOf = (text = "") => text.split(":", 1)[0];
   if (reasonOf(server.metadata.annotations?.[Annotation.waitingFor]) === reasonOf(obstacle)) return server;
   return withMetadata(server, { annotations: { [Annotation.waitingFor]: obstacle } });
+}
+
+function withPodEnding(server: GameServer, pod: Pod): GameServer {
+  if (!isDeleting(pod) || server.metadata.annotations?.[Annotation.podEnding]) return server;
+  return withMetadata(server, { annotations: { [Annotation.podEnding]: "true" } });
 }
 
 /** A game's own liveness probe displaces the one that tells the SDK server when to start counting pings. */

@@ -1,7 +1,6 @@
 // `allocation.agones.dev`, which the API server passes on to us once it has authorised the caller.
 import type { Http2ServerRequest, Http2ServerResponse } from "node:http2";
 import type { TLSSocket } from "node:tls";
-import { stringify } from "yaml";
 import type { Allocate } from "../allocation/allocate.ts";
 import { answerAllocation } from "../allocation/fronts/api.ts";
 import { LastLogs } from "../postmortems/last-logs.ts";
@@ -10,10 +9,10 @@ import { Allocations, groupOf } from "../resources/kinds.ts";
 import type { Ref } from "../resources/meta.ts";
 import { BODY_BYTES_MAX, parseBody } from "../resources/request-body.ts";
 import type { Settings } from "../resources/settings.ts";
-import { asApiError } from "../rpc/api-status.ts";
+import { asApiError, encodeReply, isDryRun } from "../rpc/api-conventions.ts";
 import { readBytes } from "../rpc/body.ts";
 import { type Call, CancellableCall } from "../rpc/call.ts";
-import { own, stringifyJson } from "../support/json.ts";
+import { own } from "../support/json.ts";
 import { VERSION } from "../support/version.ts";
 
 export interface AggregatedApiOptions {
@@ -83,7 +82,7 @@ export function aggregatedApi({ allocate, settings, allowedNames, lastLog }: Agg
     if (request.method !== "POST")
       throw new ApiError(405, "MethodNotAllowed", `${plural} can only be created`);
     const body = parseBody(await readBytes(request, BODY_BYTES_MAX), request.headers["content-type"]);
-    const dryRun = new URLSearchParams(query).has("dryRun");
+    const dryRun = isDryRun(new URLSearchParams(query));
     return [201, await answerAllocation({ allocate, settings, namespace, body, dryRun }, call)];
   }
 
@@ -94,13 +93,8 @@ export function aggregatedApi({ allocate, settings, allowedNames, lastLog }: Agg
       .catch((error): [number, object] => [asApiError(error).code, asApiError(error).toStatus()])
       .then(([code, value]) => {
         if (call.isCancelled) return;
-        const wantsYaml = /^application\/yaml\b/.test(request.headers.accept ?? "");
-        response.writeHead(code, { "content-type": wantsYaml ? "application/yaml" : "application/json" });
-        response.end(
-          wantsYaml
-            ? stringify(value, { version: "1.1", aliasDuplicateObjects: false })
-            : stringifyJson(value),
-        );
+        const { type, text } = encodeReply(request.headers.accept, value);
+        response.writeHead(code, { "content-type": type }).end(text);
       });
   };
 }

@@ -1,4 +1,5 @@
 // The kinds that only the roles on Kubernetes deal with.
+import type { PodTemplate } from "../resources/core.ts";
 import { defineKind } from "../resources/kinds.ts";
 import type { KubeObject, StringMap } from "../resources/meta.ts";
 
@@ -35,3 +36,7 @@ export const ValidatingWebhooks = defineKind<WebhookConfiguration>(
 export const ApiServices = defineKind<ApiService>("apiregistration.k8s.io/v1", "APIService", clusterWide);
 export const Services = defineKind<Service>("v1", "Service");
 export const ConfigMaps = defineKind<ConfigMap>("v1", "ConfigMap");
+export const Deployments = defineKind<KubeObject & { spec: { template: PodTemplate } }>(
+  "apps/v1",
+  "Deployment",
+);

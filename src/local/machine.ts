@@ -19,7 +19,7 @@ import { basicEnvironment, writeOrders } from "./host/orders.ts";
 import { lastLogReader, logReader } from "./host/read-logs.ts";
 import { checkRunnable } from "./host/runnable.ts";
 import { superviseHost } from "./host/supervisor.ts";
-import { endLostServers } from "./lost-servers.ts";
+import { catchUpWithGames } from "./roll-call.ts";
 import { registerNode } from "./node.ts";
 import { isPortFree } from "./port-probe.ts";
 import { errorCode } from "./process-table.ts";
@@ -82,7 +82,7 @@ export async function startMachine(options: MachineOptions): Promise<Machine> {
   const credentials = await keepCredentials(folder, hosts, Date.now());
 
   await registerNode(store, address, settings);
-  if (runsGames) await endLostServers(store, folder);
+  if (runsGames) await catchUpWithGames(store, folder);
   const allocate = await startAllocation(context);
   const front = createSharedPort({
     ...allocationService({ allocate, settings, stopping: running.signal }),

@@ -1,4 +1,13 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { errorCode } from "./process-table.ts";
 
@@ -6,7 +15,9 @@ import { errorCode } from "./process-table.ts";
 export function writePrivate(path: string, data: string | Uint8Array, { durable = false } = {}): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.new`;
-  const file = openSync(draft, "w", 0o600);
+  // A file or link that is already there would keep its owner and mode.
+  rmSync(draft, { force: true });
+  const file = openSync(draft, "wx", 0o600);
   try {
     writeFileSync(file, data);
     if (durable) fsyncSync(file);
@@ -14,6 +25,16 @@ export function writePrivate(path: string, data: string | Uint8Array, { durable 
     closeSync(file);
   }
   renameSync(draft, path);
+  if (durable) syncFolder(dirname(path));
+}
+
+function syncFolder(path: string): void {
+  const folder = openSync(path, "r");
+  try {
+    fsyncSync(folder);
+  } finally {
+    closeSync(folder);
+  }
 }
 
 /** The result of `read`, or undefined if the file that it reads is not there. */

@@ -12,7 +12,7 @@ export interface ProcessEntry {
   group: number;
 }
 
-/** Zombies are left out: they have ended, whether or not anybody collects them. */
+/** Zombies are left out: they have untilEnded, whether or not anybody collects them. */
 export interface ProcessTable {
   bootId(): string;
   find(pid: number): ProcessEntry | undefined;
@@ -95,7 +95,7 @@ export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
 }
 
 /** For a process that is not our child, whose end can only be polled for. */
-export async function ended(id: ProcessId, intervalMs: number, signal?: AbortSignal): Promise<void> {
+export async function untilEnded(id: ProcessId, intervalMs: number, signal?: AbortSignal): Promise<void> {
   while (!signal?.aborted && isRunning(id)) await sleep(systemClock, intervalMs, signal);
 }
 

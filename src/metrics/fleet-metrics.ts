@@ -1,6 +1,6 @@
+import { setsOfFleet } from "../fleets/sets-of-fleet.ts";
 import type { FleetAutoscaler } from "../resources/autoscaler.ts";
 import type { Fleet, GameServerSet, Totals } from "../resources/fleet.ts";
-import { sameTemplate } from "../resources/template-equality.ts";
 import type { Int64 } from "../support/int64.ts";
 import type { ObjectRecorders } from "./server-metrics.ts";
 
@@ -30,7 +30,7 @@ export function measureFleet(record: ObjectRecorders, fleet: Fleet, sets: GameSe
     reserved: status?.reservedReplicas,
     desired: spec.replicas,
   });
-  const active = sets.find((set) => sameTemplate(set.spec.template, spec.template));
+  const { active } = setsOfFleet(fleet, sets);
   byType(record.rollout, labels, {
     current_replicas: active?.status?.replicas,
     desired_replicas: spec.replicas,

@@ -25,7 +25,7 @@ export async function measureObjects(context: Context): Promise<() => Promise<st
   // Subscribing replays the servers that are already here, and those are not transitions.
   const countTransition = transitionCounter(record, context.clock);
   let isReplay = true;
-  servers.subscribe((before, after) => isReplay || countTransition(before, after));
+  servers.subscribe((...change) => isReplay || countTransition(...change));
   isReplay = false;
 
   return () => {

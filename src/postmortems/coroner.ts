@@ -61,7 +61,7 @@ export function startCoroner(context: Context, logs?: LogKeeping): void {
     queue.addAfter(LOGS_KEY, GATHER_MS / 2);
   }
 
-  context.mirror(GameServers).subscribe((before, after) => {
+  context.mirror(GameServers).subscribe((before, after, latest) => {
     if (!before || !isLive(before) || (after && isLive(after))) return;
     const record = postMortemOf(before, after, clock.now());
     const { namespace = "" } = before.metadata;
@@ -70,6 +70,6 @@ export function startCoroner(context: Context, logs?: LogKeeping): void {
     if (!rings.has(key)) rings.set(key, new Ring(store, namespace, name));
     rings.get(key)?.add(record);
     queue.addAfter(key, GATHER_MS);
-    if (record.isFailure) void keepLog(after ?? before);
+    if (record.isFailure) void keepLog(latest);
   });
 }

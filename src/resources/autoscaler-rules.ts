@@ -8,10 +8,15 @@ import {
 } from "./autoscaler.ts";
 import { FleetAutoscalers } from "./kinds.ts";
 import { AUTOSCALER_OPTIONS } from "./known-options.ts";
+import { keyOf } from "./meta.ts";
 import { checkOptions, optionOf } from "./options.ts";
 import { AGE_COLUMN, type Rules } from "./rules.ts";
 
 const DEFAULT_INTERVAL_SECONDS = 30;
+
+export function scaledFleetKey({ metadata, spec }: FleetAutoscaler): string {
+  return keyOf({ namespace: metadata.namespace, name: spec.fleetName });
+}
 
 export function intervalSeconds({ sync }: FleetAutoscalerSpec): number {
   return sync?.fixedInterval?.seconds || DEFAULT_INTERVAL_SECONDS;

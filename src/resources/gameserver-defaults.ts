@@ -37,6 +37,13 @@ export function specWithDefaults(spec: GameServerSpec): GameServerSpec {
   };
 }
 
+/** A Pod template that lets the cluster autoscaler evict it overrides `eviction.safe`. Gets a defaulted spec. */
+export function evictionSafetyOf({ template, eviction }: GameServerSpec) {
+  return template.metadata?.annotations?.[Annotation.autoscalerSafeToEvict] === "true"
+    ? "Always"
+    : eviction?.safe;
+}
+
 /** A server as it is first stored. Any status that was given is dropped, so a re-applied export starts afresh. */
 export function newGameServer(
   given: Draft<GameServer>,
@@ -45,7 +52,6 @@ export function newGameServer(
   const spec = specWithDefaults(given.spec);
   const { metadata } = withMetadata(given, { annotations: { [Annotation.sdkVersion]: VERSION } });
   const finalizers = [...(metadata.finalizers ?? []).filter((name) => name !== FINALIZER), FINALIZER];
-  const alwaysEvictable = spec.template.metadata?.annotations?.[Annotation.autoscalerSafeToEvict] === "true";
   return {
     ...given,
     metadata: { ...metadata, finalizers },
@@ -62,7 +68,7 @@ export function newGameServer(
         : null,
       counters: spec.counters ?? undefined,
       lists: spec.lists ?? undefined,
-      eviction: { safe: alwaysEvictable ? "Always" : spec.eviction?.safe },
+      eviction: { safe: evictionSafetyOf(spec) },
     },
   };
 }

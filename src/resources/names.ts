@@ -33,6 +33,8 @@ export const Annotation = {
   keyReceipts: "status.regatta/key-receipts",
   /** Tells a match in play that its node is being drained. */
   draining: "status.regatta/draining",
+  /** On a match whose Pod is being deleted, which is then allocated no more. */
+  podEnding: "status.regatta/pod-ending",
   /** On a set: the template that its Fleet had before, as JSON. */
   previousTemplate: "status.regatta/previous-template",
   /** On a Node that stands alone: its port ranges, as JSON. */

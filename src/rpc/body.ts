@@ -2,6 +2,11 @@ import type { Readable } from "node:stream";
 import { Code, RpcError } from "./status.ts";
 
 const BODY_TIMEOUT_MS = 30_000;
+/** In all the bodies that this process is still reading. Past it, only those of an ordinary size get through. */
+export const HELD_BYTES_MAX = 128 * 1024 * 1024;
+const ORDINARY_BYTES_MAX = 64 * 1024;
+
+let heldBytes = 0;
 
 /**
  * A request's body. One that is too large or too slow is refused with an `RpcError` and the rest is
@@ -11,19 +16,26 @@ export function readBytes(body: Readable, bytesMax: number, timeoutMs = BODY_TIM
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let bytes = 0;
-    const refuse = (error: RpcError) => {
+    const stop = () => {
       clearTimeout(timer);
+      heldBytes -= bytes;
       body.off("data", onData).off("end", onEnd).off("close", onClose);
+    };
+    const refuse = (error: RpcError) => {
+      stop();
       reject(error);
     };
     const onData = (chunk: Buffer) => {
       bytes += chunk.length;
-      if (bytes <= bytesMax) chunks.push(chunk);
-      else refuse(new RpcError(Code.InvalidArgument, `the body is over the limit of ${bytesMax} bytes`, 413));
+      heldBytes += chunk.length;
+      chunks.push(chunk);
+      if (bytes > bytesMax)
+        refuse(new RpcError(Code.InvalidArgument, `the body is over the limit of ${bytesMax} bytes`, 413));
+      else if (heldBytes > HELD_BYTES_MAX && bytes > ORDINARY_BYTES_MAX)
+        refuse(new RpcError(Code.Unavailable, "too many large bodies are being read; try again"));
     };
     const onEnd = () => {
-      clearTimeout(timer);
-      body.off("close", onClose);
+      stop();
       resolve(Buffer.concat(chunks));
     };
     const onClose = () => refuse(new RpcError(Code.Canceled, "the request was cut short"));

@@ -71,9 +71,11 @@ function exchange(session: ClientHttp2Session, path: string, frame: Buffer, opti
       if (code !== Code.Ok) reject(new RpcError(code, unescape(String(headers["grpc-message"] ?? ""))));
     };
     const onAbort = () => giveUp(Code.Canceled, "the call was cancelled");
-    const cancelTimer = systemClock.after(timeoutMs, () =>
-      giveUp(Code.DeadlineExceeded, `no answer within ${timeoutMs} ms`),
-    );
+    const cancelTimer = systemClock.after(timeoutMs, () => {
+      giveUp(Code.DeadlineExceeded, `no answer within ${timeoutMs} ms`);
+      // The peer may have gone without a word. Later calls then fail to connect, which is safe to act on.
+      session.close();
+    });
     signal?.addEventListener("abort", onAbort);
 
     let isOk = false;

@@ -41,7 +41,8 @@ export function managed(
   server: Server & Partial<Pick<SharedPort, "setSecureContext">>,
   http2: Server = server,
 ): SharedPort {
-  server.maxConnections = CONNECTIONS_MAX;
+  // An HTTP/2 server that also takes HTTP/1.1 would otherwise keep those connections for ever.
+  Object.assign(server, { maxConnections: CONNECTIONS_MAX, keepAliveTimeout: IDLE_TIMEOUT_MS });
 
   const sockets = tracked<Socket>();
   const sessions = tracked<Http2Session>();
@@ -84,7 +85,7 @@ function createTlsFront(tls: TlsOptions, onHttp1: RequestListener) {
 
 /** Without TLS nothing is negotiated, so HTTP/2 is told by the first bytes of its preface. */
 function createPlainFront(http2: Server, onHttp1: RequestListener): Server {
-  const server = createHttp1Server({ keepAliveTimeout: IDLE_TIMEOUT_MS }, onHttp1);
+  const server = createHttp1Server(onHttp1);
   const serveHttp1 = server.listeners("connection");
   server.removeAllListeners("connection");
   server.on("connection", (socket) => {

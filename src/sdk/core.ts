@@ -3,9 +3,10 @@ import type { GameServer } from "../resources/gameserver.ts";
 import type { Gates } from "../resources/gates.ts";
 import { Annotation } from "../resources/names.ts";
 import { DEFAULT_SETTINGS } from "../resources/settings.ts";
-import { allocationStamp, isBeforeReady, type State } from "../resources/states.ts";
+import { allocationStamp, isBeforeReady, isInUse, type State } from "../resources/states.ts";
 import { Code, RpcError } from "../rpc/status.ts";
 import { type Cancel, type Clock, type Random, systemClock } from "../support/clock.ts";
+import { deferred } from "../support/deferred.ts";
 import type { Log } from "../support/log.ts";
 import { hasMissedPings, HealthMonitor } from "./health.ts";
 import type { Edit } from "./pending-edits.ts";
@@ -25,6 +26,8 @@ export interface SdkOptions {
   /** Stored along with Ready, so that no write for them has to follow it. */
   podIps?: string[];
   record?: Recorder;
+  /** Hears that the game has been told that it holds its server, while the store does not say so yet. */
+  onUnstoredHold?: () => void;
   /** The least time between two writes of labels, annotations or players. */
   writeGapMs?: number;
   listItemsMax?: number;
@@ -44,16 +47,13 @@ export class SdkCore {
   readonly listItemsMax: number;
   readonly watchers = new Watchers<GameServer>();
   readonly health: HealthMonitor;
-  /** Resolves once the game has called Shutdown, or its server is in that state. */
-  readonly finished: Promise<void>;
 
   readonly #options: SdkOptions;
   readonly #mode: states.Mode;
   readonly #clock: Clock;
   readonly #rooms = new Rooms();
-  readonly #loaded: Promise<WriteQueue>;
-  #onLoaded!: (queue: WriteQueue) => void;
-  #onFinished!: () => void;
+  readonly #loaded = deferred<WriteQueue>();
+  readonly #finished = deferred();
   #queue: WriteQueue | undefined;
   #requestedState: State | undefined;
   #cancelExpiry: Cancel | undefined;
@@ -65,13 +65,17 @@ export class SdkCore {
     this.#clock = options.clock ?? systemClock;
     this.gates = options.gates;
     this.listItemsMax = options.listItemsMax ?? DEFAULT_SETTINGS.listItemsMax;
-    this.#loaded = new Promise((resolve) => (this.#onLoaded = resolve));
-    this.finished = new Promise((resolve) => (this.#onFinished = resolve));
+
     this.health = new HealthMonitor({
       clock: this.#clock,
       isExcused: () => this.#queue?.isKeepingCaller === true,
       onFailure: (edit) => this.#failHealth(edit),
     });
+  }
+
+  /** Resolves once the game has called Shutdown, or its server is in that state. */
+  get finished(): Promise<void> {
+    return this.#finished.promise;
   }
 
   get hasAskedForState(): boolean {
@@ -92,12 +96,12 @@ export class SdkCore {
   }
 
   async stored(): Promise<GameServer> {
-    return (await this.#loaded).stored;
+    return (await this.#loaded.promise).stored;
   }
 
   /** The stored server with the game's pending changes. */
   async view(): Promise<GameServer> {
-    return (await this.#loaded).view;
+    return (await this.#loaded.promise).view;
   }
 
   async ready(): Promise<void> {
@@ -129,12 +133,12 @@ export class SdkCore {
 
   async shutdown(): Promise<void> {
     await this.#changeState("Shutdown", () => states.shutdown(this.#mode));
-    this.#onFinished();
+    this.#finished.resolve();
   }
 
   /** Allocations change counters and lists too, so only the store can say whether this change fits. */
   async changeTally(name: string, edit: Edit): Promise<GameServer> {
-    const queue = await this.#loaded;
+    const queue = await this.#loaded.promise;
     requireRoom(queue);
     const result = await queue.commit(readyWhenEmptied(edit, this.#mode));
     this.#rooms.noteChange(name, result);
@@ -143,7 +147,7 @@ export class SdkCore {
 
   /** Queues a change that only the game makes, and gives the view from just before it. */
   async post(edit: Edit, key?: string): Promise<GameServer> {
-    const queue = await this.#loaded;
+    const queue = await this.#loaded.promise;
     const before = queue.view;
     requireRoom(queue);
     queue.post(edit, key);
@@ -176,14 +180,14 @@ export class SdkCore {
       isRestart || !isBeforeReady(server) || server.status.state === "RequestReady",
     );
     this.#onChange(queue, server);
-    this.#onLoaded(queue);
+    this.#loaded.resolve(queue);
   }
 
   #onChange(queue: WriteQueue, server: GameServer): void {
     this.watchers.publish(server);
     if (this.#isClosed) return;
     this.#rooms.observe(server);
-    if (server.status.state === "Shutdown") this.#onFinished();
+    if (server.status.state === "Shutdown") this.#finished.resolve();
     if (server.metadata.annotations?.[Annotation.gameStarted]) this.health.begin("start");
     this.#cancelExpiry?.();
     const expiry = states.expiryOf(server);
@@ -194,12 +198,13 @@ export class SdkCore {
   }
 
   async #changeState(state: State, editFor: (seen: GameServer) => Edit) {
-    const queue = await this.#loaded;
+    const queue = await this.#loaded.promise;
     const before = queue.view;
     // A full queue must not keep a game from ending.
     if (state !== "Shutdown" || this.#requestedState === state) requireRoom(queue);
     this.#requestedState = state;
     const result = await queue.commit(editFor(before));
+    if (isInUse(result) && !isInUse(queue.stored)) this.#options.onUnstoredHold?.();
     // Every server becomes Ready, so an Event for that would add a quarter to the writes of a scale-up.
     if (state !== "Ready" && result.status.state === state && before.status.state !== state) {
       this.#report(result, normal(state, `The game asked for state ${state}`));

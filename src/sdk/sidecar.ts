@@ -1,10 +1,10 @@
-import { createServer } from "node:http";
 import { Activity } from "../control/activity.ts";
 import { EventQueue } from "../control/events.ts";
 import { follow } from "../control/follow.ts";
 import type { Store } from "../control/store.ts";
 import { GameServers } from "../resources/kinds.ts";
 import { keyOf, type Ref } from "../resources/meta.ts";
+import { createProbeServer } from "../rpc/probe-server.ts";
 import { sleep, systemClock as clock } from "../support/clock.ts";
 import { SDK_EVENT_SOURCE, type SdkCore } from "./core.ts";
 import { listen } from "./listen.ts";
@@ -55,7 +55,7 @@ export async function runSidecar(options: SidecarOptions, terminated: Promise<un
 }
 
 function probeServer(core: SdkCore) {
-  return createServer({ headersTimeout: 10_000, requestTimeout: 10_000 }, ({ url }, response) => {
+  return createProbeServer(({ url }, response) => {
     if (url !== "/healthz" && url !== "/gshealthz") response.writeHead(404).end();
     else if (url === "/healthz" || core.probe()) response.end("ok");
     else response.writeHead(500).end();

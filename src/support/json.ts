@@ -49,3 +49,8 @@ export function sameJson(a: unknown, b: unknown): boolean {
   for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
   return true;
 }
+
+export function unlessEmpty<T extends object>(collection: T | null | undefined): T | undefined {
+  for (const _ in collection) return collection;
+  return undefined;
+}

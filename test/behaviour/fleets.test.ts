@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { Metrics } from "../../src/metrics/metrics.ts";
 import { ApiError } from "../../src/resources/api-error.ts";
 import { DEFAULT_GATES } from "../../src/resources/gates.ts";
 import { Events, Fleets, GameServers, GameServerSets, Pods } from "../../src/resources/kinds.ts";
@@ -268,4 +269,51 @@ describe("backing off", () => {
     });
     expect((await world.store.list(Events, { fieldSelector: "reason=FailedCreate" })).items).toHaveLength(1);
   });
+});
+
+test("an update is given its scheduling and the steps of a rolling update", async () => {
+  const world = await World.start();
+  await world.fleet("arena", 0, { scheduling: "Distributed", strategy: { type: "Recreate" } });
+  const { spec } = await world.patch(Fleets, "arena", {
+    spec: { scheduling: null, strategy: { type: "RollingUpdate" } },
+  });
+  expect(spec).toMatchObject({
+    scheduling: "Packed",
+    strategy: { rollingUpdate: { maxSurge: "25%", maxUnavailable: "25%" } },
+  });
+});
+
+test("a set without scheduling scales down as Packed", async () => {
+  const world = await World.start({ podsPerNode: 3 });
+  await world.create(GameServerSets, "bare", { replicas: 7, template: { spec: serverSpec() } });
+  await world.pass(3000);
+  await world.patch(GameServerSets, "bare", { spec: { replicas: 3 } });
+  await world.pass(3000);
+  expect(Object.values(world.perNode())).toEqual([3]);
+});
+
+test("a match that was labelled out of its set outlives the set", async () => {
+  const world = await World.start();
+  await world.fleet("arena", 2);
+  const { gameServerName } = await world.allocate("arena");
+  await world.patch(GameServers, gameServerName, {
+    metadata: { labels: { "agones.dev/gameserverset": null } },
+  });
+  await world.setImage("arena", "v2");
+  await world.pass(20_000);
+  expect(await setsOf(world)).toHaveLength(1);
+  expect(world.census()).toEqual({ "v1 Allocated": 1, "v2 Ready": 2 });
+});
+
+test("deleting a Fleet leaves another's counts in the metrics alone", async () => {
+  const world = await World.start();
+  const metrics = new Metrics(world.observer.signal, world.clock);
+  await metrics.observe(world.observer);
+  for (const name of ["kept", "gone"]) await world.fleet(name, 2);
+  await world.store.delete(Fleets, { namespace: "default", name: "gone" });
+  await world.pass(3000);
+  const text = await metrics.scrape();
+  expect(text).toContain('agones_gameservers_total{type="Ready",fleet_name="kept",namespace="default"} 2');
+  expect(text).toMatch(/agones_gameserver_state_duration_count\{type="Creating",fleet_name="kept".*\} 2/);
+  expect(text).not.toContain('agones_fleets_replicas_count{name="gone"');
 });

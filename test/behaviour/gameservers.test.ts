@@ -207,3 +207,46 @@ test("records are bounded, and a large scale-down does not push out a failure", 
   expect(records.filter(({ cause }) => cause === "ScaleDown").length).toBe(1000);
   expect(records).toContainEqual(expect.objectContaining({ name: "failed", isFailure: true }));
 });
+
+test.each([
+  [{ containerPort: 1, range: "absent" }, "spec.ports[0].range"],
+  [{ containerPort: 1, portPolicy: "Static" }, "spec.ports[0].hostPort"],
+])("the port %j, which could get no number, is refused", async (port, field) => {
+  const world = await World.start();
+  await expect(world.create(GameServers, "one", serverSpec({ ports: [port] }))).rejects.toThrow(field);
+});
+
+test("a Static port's number is not assigned to others, and no server gets one number twice", async () => {
+  const world = await World.start({ settings: { portRanges: { default: { min: 7000, max: 7002 } } } });
+  const numbersOf = async (name, ports) =>
+    (await readyServer(world, name, { ports })).status.ports.map(({ port }) => port);
+  const dynamic = (count) => Array.from({ length: count }, (_, i) => ({ containerPort: i + 1 }));
+  await numbersOf("fixed", [{ portPolicy: "Static", containerPort: 1, hostPort: 7000 }]);
+  expect(await numbersOf("two", dynamic(2))).toEqual([7001, 7002]);
+  expect(new Set(await numbersOf("three", dynamic(3))).size).toBe(3);
+});
+
+test("a match whose Pod is being deleted goes on, and takes no more players", async () => {
+  const world = await World.start();
+  await world.fleet("arena", 1);
+  const { gameServerName: name } = await world.allocate("arena");
+  const join = () => world.finish(world.request({ selectors: [{ gameServerState: "Allocated" }] }));
+  expect((await join()).state).toBe("Allocated");
+  await world.patch(Pods, name, { metadata: { finalizers: ["example.test/slow"] } });
+  await world.store.delete(Pods, { namespace: "default", name });
+  await world.pass(500);
+  expect(stateOf(world, name)).toBe("Allocated");
+  expect((await join()).state).toBe("UnAllocated");
+});
+
+test("a listener that throws is reported, and the others still hear of the change", async () => {
+  const world = await World.start();
+  const heard = [];
+  world.afterEveryWrite(() => {
+    throw new Error("a bug");
+  });
+  world.afterEveryWrite((_before, after) => heard.push(after.status.state));
+  await readyServer(world, "one");
+  expect(heard.at(-1)).toBe("Ready");
+  expect(world.errors[0]).toMatchObject({ message: expect.stringContaining("default/one") });
+});

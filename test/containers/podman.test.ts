@@ -30,7 +30,7 @@ beforeAll(async () => {
   const script = `
     mkdir -p bin && cp "$0" bin/node
     ldd "$0" | grep -o '/[^ ]*' | xargs cp --parents -L -t .
-    tar c . | podman import --change 'ENV PATH=/bin' --change 'CMD ["node","/game.mjs"]' - ${IMAGE}`;
+    chmod 755 . && tar c . | podman import --change 'ENV PATH=/bin' --change 'CMD ["node","/game.mjs"]' - ${IMAGE}`;
   await output(["bash", "-ec", script, realpathSync(process.execPath)], { cwd: folder });
 });
 
@@ -84,6 +84,20 @@ test("an image that is not there is named as the cause", async () => {
   await machine.create(GameServers, "lost", stock({ image: "localhost/absent", imagePullPolicy: "Never" }));
   await machine.until(undefined, "Unhealthy", 1);
   await expect.poll(() => machine.output("why", "lost")).toContain("localhost/absent");
+});
+
+test("runAsNonRoot refuses an image that runs as root, and capabilities are dropped", async () => {
+  const machine = await start();
+  await machine.create(GameServers, "root", stock({ securityContext: { runAsNonRoot: true } }));
+  await expect.poll(() => machine.output("why", "root")).toContain("would run as root");
+  const securityContext = { runAsNonRoot: true, runAsUser: 1000, capabilities: { drop: ["ALL"] } };
+  const args = ["node", "-p", "fs.readFileSync('/proc/self/status', 'utf8')"];
+  await machine.create(
+    GameServers,
+    "user",
+    stock({ securityContext, workingDir: "/", args }, { restartPolicy: "Always" }),
+  );
+  await expect.poll(() => machine.output("logs", "user")).toMatch(/Uid:\s+1000[\s\S]*CapBnd:\s+0+\n/);
 });
 
 test("the Dockerfile builds an image that runs", async () => {

@@ -49,3 +49,20 @@ test.each([
 ])("%s fails rendering", async (set, message) => {
   expect(await render(set)).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
 });
+
+test("disableSecret drops no webhook", async () => {
+  const webhooksWith = async (...sets) =>
+    objectsIn(await render(...sets)).flatMap(({ metadata, webhooks }) => (webhooks ? metadata.name : []));
+  expect(
+    await webhooksWith("agones.controller.disableSecret=true", "agones.extensions.disableSecret=true"),
+  ).toEqual(["agones-mutation-webhook", "zzz-agones-mutation-webhook", "agones-validation-webhook"]);
+});
+
+test("the allocator, which faces the network, can write no Lease outside our namespaces", async () => {
+  const { rules } = objectsIn(await render()).find(
+    ({ kind, metadata }) => kind === "ClusterRole" && metadata.name === "agones-allocator",
+  );
+  expect(rules.filter(({ resources }) => resources.includes("leases")).flatMap(({ verbs }) => verbs)).toEqual(
+    ["get", "list", "watch"],
+  );
+});

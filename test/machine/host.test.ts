@@ -1,9 +1,20 @@
+import { randomUUID } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { LOG_BYTES_MAX } from "../../src/local/host/log-file.ts";
+import { LOG_BYTES_MAX, LOG_CHECK_INTERVAL_MS } from "../../src/local/host/log-file.ts";
 import { processes } from "../../src/local/process-table.ts";
 import { Fleets, GameServers } from "../../src/resources/kinds.ts";
 import { gameSpec, Machine, TINY_GAME } from "../support/machine.ts";
@@ -93,4 +104,38 @@ test("a program that cannot be started leaves its server Unhealthy, with the rea
   await expect
     .poll(() => machine.output("why", "typo"))
     .toMatch(/Exited: exit code 127[\s\S]*no-such-game: (not found|No such file)/);
+});
+
+test("a host that cannot prepare a Pod says why on its server, and goes on once it can", async () => {
+  const machine = await Machine.start();
+  await machine.fleet("first", 1, gameSpec({ command: TINY_GAME }));
+  const pods = join(machine.folder, "pods");
+  renameSync(pods, `${pods}.aside`);
+  writeFileSync(pods, "");
+  await machine.create(GameServers, "stuck", gameSpec({ command: TINY_GAME }));
+  await expect.poll(() => machine.output("why", "stuck")).toMatch(/HostError.*ENOTDIR/);
+  rmSync(pods);
+  renameSync(`${pods}.aside`, pods);
+  await machine.until(undefined, "Ready", 2);
+});
+
+test("a Pod's record that cannot be read does not keep a host from the others", async () => {
+  const machine = await Machine.start();
+  await machine.fleet("before", 1, gameSpec({ command: TINY_GAME }));
+  const broken = join(machine.folder, "pods", randomUUID());
+  mkdirSync(join(broken, "record.json"), { recursive: true });
+  process.kill(machine.hostPid, "SIGKILL");
+  await machine.fleet("after", 1, gameSpec({ command: TINY_GAME }));
+  expect(readFileSync(join(machine.folder, "host/host.log"), "utf8")).toContain("cannot adopt a Pod");
+  rmSync(broken, { recursive: true });
+});
+
+test("a match outlives a data folder that is away for a moment", async () => {
+  const machine = await Machine.start();
+  const [{ status }] = await machine.fleet("arena", 1, gameSpec());
+  await machine.stop();
+  renameSync(machine.folder, `${machine.folder}.away`);
+  await pause(4 * LOG_CHECK_INTERVAL_MS);
+  renameSync(`${machine.folder}.away`, machine.folder);
+  expect(await tell(status, "report")).toMatchObject({ watchErrors: 0 });
 });

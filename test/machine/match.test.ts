@@ -2,8 +2,9 @@ import { statSync } from "node:fs";
 import { request } from "node:https";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { collectionRoute } from "../../src/kubernetes/client/routes.ts";
 import { AllocatorClient } from "../../src/matchmaking/client.main.ts";
-import { Fleets } from "../../src/resources/kinds.ts";
+import { Allocations, Fleets } from "../../src/resources/kinds.ts";
 import { createAuthority, issueCertificate } from "../../src/support/certificates.ts";
 import { fromFleet, restAllocator } from "../support/allocator-clients.ts";
 import { gameSpec, Machine, TINY_GAME } from "../support/machine.ts";
@@ -115,4 +116,20 @@ test("nothing is open: the allocator needs our certificate, the API our token, a
   for (const path of ["kubeconfig", "allocator/client.key", "pki", "store", "host/orders.json"]) {
     expect(statSync(join(machine.folder, path)).mode & 0o077, path).toBe(0);
   }
+});
+
+test("a dry run takes no server, and a list capacity over the limit is refused", async () => {
+  const machine = await Machine.start();
+  await machine.fleet("arena", 1, gameSpec({ command: TINY_GAME }));
+  const send = (spec, query?) =>
+    machine.store.client.request({
+      ...collectionRoute(Allocations, "default"),
+      method: "POST",
+      query,
+      body: { spec },
+    });
+  expect((await send({}, { dryRun: "All" })).status.state).toBe("UnAllocated");
+  await expect(send({}, { dryRun: "true" })).rejects.toThrow("dryRun must be All");
+  await expect(send({ lists: { names: { capacity: 1001 } } })).rejects.toThrow("spec.lists.names.capacity");
+  expect((await send({})).status.state).toBe("Allocated");
 });

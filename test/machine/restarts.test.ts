@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -172,7 +172,9 @@ test("a backup of a running machine restores into another, and over a running on
   });
   const match = await first.grpc(fromFleet("arena"));
   const file = join(scratchFolder(), "backup.json");
+  writeFileSync(`${file}.new`, "", { mode: 0o644 });
   await first.output("backup", file);
+  expect(statSync(file).mode & 0o077).toBe(0);
 
   await second.output("restore", file);
   const [server] = await second.until("arena", "Ready", 2);

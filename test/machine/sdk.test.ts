@@ -123,7 +123,13 @@ test("with no store, a state call answers after a wait and is stored later; on a
   const { machine, game, stored } = await oneGame({ pod: { terminationGracePeriodSeconds: 5 } });
   await machine.stop();
   await game("sdk", "allocate");
+  await game("sdk", "getGameServer");
+  // However long the host takes to come back, nobody else is given the server.
+  process.kill(machine.hostPid, "SIGSTOP");
   await machine.up();
+  const other = await machine.rest(fromFleet("arena"));
+  process.kill(machine.hostPid, "SIGCONT");
+  expect(other.status).toBe(429);
   await expect.poll(async () => (await stored()).status.state).toBe("Allocated");
 
   await game("ignoreSigterm");
@@ -148,6 +154,21 @@ test("sdk-server --local serves a file, and reads it again when it changes", asy
   await expect
     .poll(async () => (await call(`${url}/gameserver`, "GET")).body.object_meta.name)
     .toBe("second");
+});
+
+test("sdk-server --local keeps a cluster's rules for counters, lists and watches", async () => {
+  const { url } = await sdkServer("--local");
+  const socket = new WebSocket(`${url.replace("http", "ws")}/watch/gameserver`);
+  await once(socket, "message");
+  const [[event]] = await Promise.all([
+    once(socket, "message"),
+    call(`${url}/v1beta1/counters/rooms`, "PATCH", { capacity: 0 }),
+  ]);
+  socket.close();
+  expect(JSON.parse(event).result.status.counters.rooms).toEqual({ count: "0", capacity: "0" });
+  expect((await call(`${url}/v1beta1/lists/players`, "PATCH", { capacity: 1000 })).body.capacity).toBe(
+    "1000",
+  );
 });
 
 test.each([

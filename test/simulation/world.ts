@@ -97,9 +97,9 @@ export class World {
     return process;
   }
 
-  startAllocator() {
+  startAllocator(options = { writesInFlightMax: 3 }) {
     const process = new SimulatedProcess(this, this.sabotage.allocator);
-    return Object.assign(process, { started: startAllocation(process.context) });
+    return Object.assign(process, { started: startAllocation(process.context, options) });
   }
 
   /** Sends a request, which is answered as time passes. */

@@ -6,6 +6,7 @@ import { LocalStore } from "../../src/local/store/local-store.ts";
 import { Leases } from "../../src/resources/kinds.ts";
 import { DEFAULT_SETTINGS as settings } from "../../src/resources/settings.ts";
 import { createLog } from "../../src/support/log.ts";
+import { VirtualClock } from "../simulation/virtual-clock.ts";
 import { Machine } from "../support/machine.ts";
 import { storeContract } from "./contract.ts";
 
@@ -30,6 +31,20 @@ test("a watch from a version that is no longer held is told so", async () => {
   await expect(
     store.watch(Leases, { resourceVersion: "2", signal: AbortSignal.timeout(1000) }, () => {}),
   ).rejects.toMatchObject({ code: 410 });
+});
+
+test("history is let go after a while, however little has changed", async () => {
+  const clock = new VirtualClock();
+  const store = new LocalStore({ settings, clock });
+  const resumeFrom = ({ metadata: { resourceVersion } }) =>
+    store.watch(Leases, { resourceVersion, signal: AbortSignal.abort() }, () => {});
+  const old = await store.create(Leases, lease("old"));
+  const seen = await store.create(Leases, lease("seen"));
+  await resumeFrom(old);
+  await clock.run(120_000);
+  await store.create(Leases, lease("new"));
+  await resumeFrom(seen);
+  await expect(resumeFrom(old)).rejects.toMatchObject({ code: 410 });
 });
 
 test("nobody sees a write before it is durable, and one that fails leaves nothing", async () => {

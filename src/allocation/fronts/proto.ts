@@ -5,7 +5,7 @@ import { OPERATORS } from "../../resources/labels.ts";
 import { SCHEDULINGS } from "../../resources/schema.ts";
 import type { Settings } from "../../resources/settings.ts";
 import { int64, type Int64 } from "../../support/int64.ts";
-import { mapValues } from "../../support/json.ts";
+import { mapValues, unlessEmpty } from "../../support/json.ts";
 import type {
   AllocationRequest,
   AllocationRequestSchema,
@@ -24,7 +24,6 @@ const ORDERS = ["Ascending", "Descending"] as const;
 const named = (names: readonly string[], value: number) => names[value] ?? value;
 const narrow = (value: bigint | undefined) => (value === undefined ? undefined : int64(value));
 const wide = (value: Int64 | undefined) => (value === undefined ? undefined : BigInt(value));
-const unlessEmpty = <T extends object>(holder: T) => (Object.keys(holder).length > 0 ? holder : undefined);
 
 function mapped<A, B>(map: Record<string, A>, change: (value: A) => B): Record<string, B> | undefined {
   return unlessEmpty(map) && mapValues(map, change);

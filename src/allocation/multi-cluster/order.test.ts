@@ -20,3 +20,16 @@ test("priority comes first, weight shares out the rest, and a weight of 0 is nev
   expect(new Set(orders)).toEqual(new Set(["large,small,last", "small,large,last"]));
   expect(orders.filter((order) => order.startsWith("large")).length / orders.length).toBeCloseTo(0.75, 1);
 });
+
+test("policies without a clusterName are clusters of their own, and those with the same are one", () => {
+  const named = (name, clusterName) => ({
+    metadata: { name },
+    spec: { priority: 1, weight: 1, connectionInfo: { clusterName } },
+  });
+  const policies = [named("a"), named("b"), named("c", "east"), named("d", "east")];
+  expect(
+    clusterOrder(policies, seeded(1))
+      .map(({ name }) => name)
+      .sort(),
+  ).toEqual(["a", "b", "east"]);
+});

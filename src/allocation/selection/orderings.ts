@@ -51,6 +51,13 @@ export class SortedOrder implements Ordering {
   }
 }
 
+export function drawFrom(servers: GameServer[], random: Random): GameServer | undefined {
+  return servers[Math.floor(random() * servers.length)];
+}
+
+/** Before going over every server. */
+const DRAWS_MAX = 16;
+
 export class RandomOrder implements Ordering {
   readonly #servers: GameServer[] = [];
   readonly #places = new Map<GameServer, number>();
@@ -71,12 +78,11 @@ export class RandomOrder implements Ordering {
   }
 
   first(accepts: Accepts): GameServer | undefined {
-    const drawn = this.#draw(this.#servers);
-    return !drawn || accepts(drawn) ? drawn : this.#draw(this.#servers.filter(accepts));
-  }
-
-  #draw(servers: GameServer[]): GameServer | undefined {
-    return servers[Math.floor(this.random() * servers.length)];
+    for (let draws = 0; draws < DRAWS_MAX; draws++) {
+      const drawn = drawFrom(this.#servers, this.random);
+      if (!drawn || accepts(drawn)) return drawn;
+    }
+    return drawFrom(this.#servers.filter(accepts), this.random);
   }
 }
 
@@ -131,11 +137,11 @@ export class PackedOrder implements Ordering {
 
   first(accepts: Accepts): GameServer | undefined {
     this.#sort();
-    const head = this.#ranks.minKey()?.head;
-    if (!head || accepts(head)) return head;
+    const top = this.#ranks.minKey()?.head;
+    if (!top || accepts(top)) return top;
     let best: { load: NodeLoad | undefined; server: GameServer } | undefined;
-    for (const { load, servers } of this.#ranks.keys()) {
-      if (best && fullestNodeFirst(best.load, load) !== 0) break;
+    for (const { load, head, servers } of this.#ranks.keys()) {
+      if (best && (fullestNodeFirst(best.load, load) || this.comparison(best.server, head)) < 0) break;
       const server = servers.first(accepts);
       if (server && (!best || this.comparison(server, best.server) < 0)) best = { load, server };
     }

@@ -2,17 +2,20 @@
 import type { AllocationSpec, Selector } from "../../resources/allocation.ts";
 import type { GameServer } from "../../resources/gameserver.ts";
 import { isDeleting } from "../../resources/meta.ts";
+import { Annotation } from "../../resources/names.ts";
 import type { Standing } from "../../resources/node-standing.ts";
 import type { Random } from "../../support/clock.ts";
 import { sameJson } from "../../support/json.ts";
-import { shortfallOf } from "./match.ts";
+import { misfitOf, shortfallOf } from "./match.ts";
 import { NodeRanks } from "./node-ranks.ts";
 import { termsOfSelector, termsOfServer } from "./terms.ts";
-import { keyOfQuery, queryOf, View } from "./view.ts";
+import { bestOf, broadened, keyOfQuery, type Query, queryOf, View } from "./view.ts";
 
 /** Each change of a server updates the views that hang on its terms, so those are few. The least used goes. */
 const VIEWS_PER_TERM_MAX = 64;
 const VIEWS_MAX = 20_000;
+/** Looking at this many servers one by one costs less than keeping a view of them. */
+const FEW = 32;
 
 interface Entry {
   server: GameServer;
@@ -39,11 +42,14 @@ export class Pool {
   readonly #views = new Map<string, KeptView>();
   #uses = 0;
 
-  constructor(private readonly random: Random) {}
+  constructor(
+    private readonly random: Random,
+    private readonly few = FEW,
+  ) {}
 
   /** Undefined takes the server out. */
   set(key: string, given: GameServer | undefined): void {
-    const server = given && isDeleting(given) ? undefined : given;
+    const server = given && isClosing(given) ? undefined : given;
     const known = this.#entries.get(key);
     const before = known?.server;
     if (before === server) return;
@@ -66,13 +72,11 @@ export class Pool {
 
   /** The first selector with any match wins. A node that is being emptied is used only when no other will do. */
   pick(namespace: string, spec: AllocationSpec): GameServer | undefined {
-    const accepts = (server: GameServer) => !spec.lists || !shortfallOf(server, spec);
     let lastResort: GameServer | undefined;
     for (const selector of spec.selectors) {
-      const view = this.#viewFor(namespace, selector, spec);
-      const found = view.first(0, accepts);
-      if (found) return found;
-      lastResort ??= view.first(1, accepts);
+      const found = this.#first(namespace, selector, spec);
+      if (found && this.nodes.standingOf(found.status.nodeName) === "open") return found;
+      lastResort ??= found;
       // A selector that names a running match asks for that match, wherever it is.
       if (lastResort && namesAMatch(selector)) return lastResort;
     }
@@ -86,28 +90,48 @@ export class Pool {
     }
   }
 
+  /** Building a view goes over every candidate, so a selector gets its own only once the cheaper ways fail it. */
+  #first(namespace: string, selector: Selector, spec: AllocationSpec): GameServer | undefined {
+    const fits = (server: GameServer) => !misfitOf(server, selector) && !shortfallOf(server, spec);
+    if (this.#sizeOf(this.#rarestTerms(namespace, selector)) <= this.few) {
+      return bestOf([...this.near(namespace, selector)].filter(fits), spec, this.nodes, this.random);
+    }
+    const query = queryOf(namespace, selector, spec);
+    const own = this.#used(query);
+    if (own) return own.first(fits);
+    const broad = broadened(query);
+    let misses = 0;
+    const found = (this.#used(broad) ?? this.#build(broad)).first(
+      (server) => fits(server) || ++misses > this.few,
+    );
+    return misses <= this.few ? found : (this.#used(query) ?? this.#build(query)).first(fits);
+  }
+
+  #sizeOf(terms: string[]): number {
+    return terms.reduce((sum, term) => sum + (this.#postings.get(term)?.entries.size ?? 0), 0);
+  }
+
   #rarestTerms(namespace: string, selector: Selector): string[] {
-    const sizeOf = (terms: string[]) =>
-      terms.reduce((sum, term) => sum + (this.#postings.get(term)?.entries.size ?? 0), 0);
     return termsOfSelector(namespace, selector).reduce((best, terms) =>
-      sizeOf(terms) <= sizeOf(best) ? terms : best,
+      this.#sizeOf(terms) <= this.#sizeOf(best) ? terms : best,
     );
   }
 
-  #viewFor(namespace: string, selector: Selector, spec: AllocationSpec): View {
-    const query = queryOf(namespace, selector, spec);
-    const key = keyOfQuery(query);
-    let kept = this.#views.get(key);
-    if (!kept) {
-      const view = new View(query, this.nodes, this.random);
-      for (const server of this.near(namespace, selector)) view.update(server.metadata.name, server);
-      kept = this.#keep(key, view, this.#rarestTerms(namespace, selector));
-    }
-    kept.usedAt = ++this.#uses;
-    return kept.view;
+  #used(query: Query): View | undefined {
+    const kept = this.#views.get(keyOfQuery(query));
+    if (kept) kept.usedAt = ++this.#uses;
+    return kept?.view;
   }
 
-  #keep(key: string, view: View, terms: string[]): KeptView {
+  #build(query: Query): View {
+    const { namespace, selector } = query;
+    const view = new View(query, this.nodes, this.random);
+    for (const server of this.near(namespace, selector)) view.update(server.metadata.name, server);
+    this.#keep(keyOfQuery(query), view, this.#rarestTerms(namespace, selector));
+    return view;
+  }
+
+  #keep(key: string, view: View, terms: string[]): void {
     const leastUsed = (views: Iterable<KeptView>) => [...views].sort((a, b) => a.usedAt - b.usedAt);
     if (this.#views.size >= VIEWS_MAX) {
       for (const old of leastUsed(this.#views.values()).slice(0, VIEWS_MAX / 4)) this.#dropView(old);
@@ -117,10 +141,9 @@ export class Pool {
       const [oldest] = views && views.size >= VIEWS_PER_TERM_MAX ? leastUsed(views) : [];
       if (oldest) this.#dropView(oldest);
     }
-    const kept = { key, view, postings: terms.map((term) => this.#posting(term)), usedAt: 0 };
+    const kept = { key, view, postings: terms.map((term) => this.#posting(term)), usedAt: ++this.#uses };
     for (const { views } of kept.postings) views.add(kept);
     this.#views.set(key, kept);
-    return kept;
   }
 
   #dropView(kept: KeptView): void {
@@ -155,6 +178,10 @@ export class Pool {
   #prune({ term, entries, views }: Posting): void {
     if (entries.size + views.size === 0) this.#postings.delete(term);
   }
+}
+
+function isClosing(server: GameServer): boolean {
+  return isDeleting(server) || server.metadata.annotations?.[Annotation.podEnding] !== undefined;
 }
 
 function haveSameTerms(a: GameServer, b: GameServer): boolean {

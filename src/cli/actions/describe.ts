@@ -2,7 +2,7 @@ import { Events, Fleets, GameServers, GameServerSets, type Kind } from "../../re
 import { controllerOf, type KubeObject } from "../../resources/meta.ts";
 import { Label } from "../../resources/names.ts";
 import { formatAge } from "../../support/duration.ts";
-import { columnsOf, headerOf, inReadingOrder, rowOf } from "../columns.ts";
+import { shownColumns, headerOf, inReadingOrder, rowOf } from "../columns.ts";
 import { LAST_APPLIED } from "../manifests/apply-patch.ts";
 import type { ApiOptions, OutputOptions } from "../options.ts";
 import { isDataFormat, listOf, printData, toYaml } from "../output.ts";
@@ -81,7 +81,7 @@ async function eventsOf({ store }: Session, { metadata }: KubeObject): Promise<K
 
 function tableSection(title: string, kind: Kind, objects: KubeObject[]): string {
   if (objects.length === 0) return `${title}: none`;
-  const columns = columnsOf(kind).filter(({ name }) => name !== "Object");
+  const columns = shownColumns(kind).filter(({ name }) => name !== "Object");
   const rows = objects.map((object) => rowOf(columns, object, Date.now()));
   return `${title}:\n${indented(new Table().format([headerOf(columns), ...rows]))}`;
 }

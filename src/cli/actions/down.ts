@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { type DataFolder, dataFolder } from "../../local/data-folder.ts";
 import { stopHost } from "../../local/host/supervisor.ts";
-import { rollCall } from "../../local/lost-servers.ts";
+import { rollCall } from "../../local/roll-call.ts";
 import { lockHolder } from "../../local/process-lock.ts";
-import { ended, pidOf, sendSignal } from "../../local/process-table.ts";
+import { untilEnded, pidOf, sendSignal } from "../../local/process-table.ts";
 import { journalLock, openJournal } from "../../local/store/journal.ts";
 import { LocalStore } from "../../local/store/local-store.ts";
 import type { Store } from "../../control/store.ts";
@@ -26,9 +26,9 @@ export async function down({ dataDir, force }: { dataDir?: string; force?: boole
     if (!force)
       agreed = await askAboutMatches((await connect({ dataDir: folder.root })).store, folder, agreed);
     sendSignal(pidOf(plane), "SIGTERM");
-    await ended(plane, EXIT_POLL_MS, AbortSignal.timeout(PLANE_STOP_MS));
+    await untilEnded(plane, EXIT_POLL_MS, AbortSignal.timeout(PLANE_STOP_MS));
     if (lockHolder(journalLock(folder.store)) === plane) sendSignal(pidOf(plane), "SIGKILL");
-    await ended(plane, EXIT_POLL_MS);
+    await untilEnded(plane, EXIT_POLL_MS);
   }
   // Holding the store keeps a new control plane out, and shows a match that began at the last moment.
   const journal = openJournal(folder.store);

@@ -40,13 +40,7 @@ async function untilEmpty(session: Session, name: string, deadline: number): Pro
   try {
     await Promise.all([servers.synced, nodes.synced]);
     while (serversOn(name).size > 0) {
-      const [report] = reportNodes({
-        nodes: nodes.values(),
-        servers: [...servers.values()],
-        pods: [],
-        fleets: [],
-        hostPorts: 0,
-      });
+      const [report] = reportNodes([...nodes.values()], servers.values());
       if (!report) return;
       if (report.standing === "open") throw new Error(`${labelOf(Nodes, name)} was uncordoned`);
       const heldBy = report.heldBy || `${serversOn(name).size} stopping`;

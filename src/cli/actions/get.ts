@@ -2,7 +2,7 @@ import { Cache } from "../../control/cache.ts";
 import { follow } from "../../control/follow.ts";
 import type { Kind } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/meta.ts";
-import { columnsOf, headerOf, inReadingOrder, rowOf } from "../columns.ts";
+import { shownColumns, headerOf, inReadingOrder, rowOf } from "../columns.ts";
 import { usageError } from "../exit.ts";
 import type { ApiOptions, OutputOptions } from "../options.ts";
 import { isDataFormat, listOf, printData, withoutManagedFields } from "../output.ts";
@@ -85,7 +85,7 @@ function printerFor(kind: Kind, options: GetOptions): (objects: KubeObject[]) =>
       }
     };
   }
-  const columns = columnsOf(kind, { wide: output === "wide", allNamespaces });
+  const columns = shownColumns(kind, { wide: output === "wide", allNamespaces });
   const table = new Table();
   const header = options.headers ? [headerOf(columns)] : [];
   return (objects) => {

@@ -1,8 +1,8 @@
+import { setsOfFleet } from "../../fleets/sets-of-fleet.ts";
 import type { Fleet, GameServerTemplate } from "../../resources/fleet.ts";
 import { isConflict } from "../../resources/api-error.ts";
 import { Fleets, GameServerSets } from "../../resources/kinds.ts";
 import { Annotation, Label } from "../../resources/names.ts";
-import { sameTemplate } from "../../resources/template-equality.ts";
 import { parseJson } from "../../support/json.ts";
 import { showFilling } from "../fill.ts";
 import type { ApiOptions, WaitOptions } from "../options.ts";
@@ -36,21 +36,17 @@ export function restart(words: string[], options: Options): Promise<void> {
 }
 
 export function undo(words: string[], options: Options): Promise<void> {
-  return changeTemplate(
-    words,
-    options,
-    "rolled back",
-    async ({ metadata: { namespace, name }, spec }, { store }) => {
-      const { items } = await store.list(GameServerSets, {
-        namespace,
-        labelSelector: `${Label.fleet}=${name}`,
-      });
-      const active = items.find((set) => sameTemplate(set.spec.template, spec.template));
-      const previous = active?.metadata.annotations?.[Annotation.previousTemplate];
-      if (!previous) throw new Error(`${labelOf(Fleets, name)} has no earlier template on record`);
-      return parseJson(previous) as GameServerTemplate;
-    },
-  );
+  return changeTemplate(words, options, "rolled back", async (fleet, { store }) => {
+    const { namespace, name } = fleet.metadata;
+    const { items } = await store.list(GameServerSets, {
+      namespace,
+      labelSelector: `${Label.fleet}=${name}`,
+    });
+    const { active } = setsOfFleet(fleet, items);
+    const previous = active?.metadata.annotations?.[Annotation.previousTemplate];
+    if (!previous) throw new Error(`${labelOf(Fleets, name)} has no earlier template on record`);
+    return parseJson(previous) as GameServerTemplate;
+  });
 }
 
 async function changeTemplate(

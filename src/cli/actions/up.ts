@@ -20,6 +20,7 @@ export interface UpOptions {
   portRange?: Settings["portRanges"];
   port: number;
   allocatorPort: number;
+  dashboard: boolean;
   dashboardPort: number;
   listen: string;
   allocatorListen: string;
@@ -51,9 +52,11 @@ export async function up(options: UpOptions): Promise<void> {
   });
   const where =
     folder.root === dataFolder(defaultDataDir()).root ? "" : ` --data-dir ${shellWord(folder.root)}`;
-  const link = await startDashboard({ dataDir: folder.root }, options.dashboardPort).catch(
-    (error) => `not served: ${messageOf(error)}`,
-  );
+  const link = options.dashboard
+    ? await startDashboard({ dataDir: folder.root }, options.dashboardPort).catch(
+        (error) => `not served: ${messageOf(error)}`,
+      )
+    : `run: regatta dashboard${where}`;
   print(
     [
       "Regatta is up.",

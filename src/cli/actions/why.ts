@@ -85,6 +85,7 @@ function explainLiving(server: GameServer): Explanation {
     server.metadata.deletionTimestamp && "It is being deleted, and waits for its Pod to end.",
     state === "Allocated" && allocatedAt && `It was last allocated ${ago(allocatedAt)}.`,
     state === "Reserved" && `Its game has reserved it${reservedUntil ? ` until ${reservedUntil}` : ""}.`,
+    annotations[Annotation.podEnding] && "Its Pod is being deleted, so it takes no more players.",
     annotations[Annotation.draining] && "Its node is being drained, and waits for it.",
   ].filter((line) => typeof line === "string");
   return {

@@ -1,17 +1,15 @@
 // Finds out what is installed, and how it is configured.
 import { readConfig } from "../../kubernetes/config.ts";
+import { Deployments } from "../../kubernetes/kinds.ts";
 import { ignoreNotFound } from "../../resources/api-error.ts";
-import type { PodTemplate } from "../../resources/core.ts";
 import { parseGates } from "../../resources/gates.ts";
-import { defineKind, FleetAutoscalers, Fleets, GameServers, Nodes } from "../../resources/kinds.ts";
+import { FleetAutoscalers, Fleets, GameServers, Nodes } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/meta.ts";
 import { Annotation, Label } from "../../resources/names.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../../resources/settings.ts";
 import { mapValues } from "../../support/json.ts";
 import type { Session } from "../session.ts";
 import type { Patient } from "./finding.ts";
-
-const Deployments = defineKind<KubeObject & { spec: { template: PodTemplate } }>("apps/v1", "Deployment");
 
 export async function examine(session: Session, systemNamespace: string): Promise<Patient> {
   const { store } = session;

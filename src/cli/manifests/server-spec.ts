@@ -1,7 +1,7 @@
 // Faults in one server's spec that admission lets through.
+import { evictionSafetyOf } from "../../resources/gameserver-defaults.ts";
 import type { GameServerSpec } from "../../resources/gameserver.ts";
 import type { StringMap } from "../../resources/meta.ts";
-import { Annotation } from "../../resources/names.ts";
 import type { Findings } from "./findings.ts";
 import type { Shaped } from "./shape.ts";
 
@@ -47,8 +47,7 @@ function checkCapacities({ manifest, spec, path }: ServerSource, findings: Findi
 }
 
 function checkGracePeriod({ manifest, spec, path }: ServerSource, findings: Findings): void {
-  const isAlways = spec.template.metadata?.annotations?.[Annotation.autoscalerSafeToEvict] === "true";
-  const safe = isAlways ? "Always" : spec.eviction?.safe;
+  const safe = evictionSafetyOf(spec);
   if (safe === "Never") return;
   const given = spec.template.spec.terminationGracePeriodSeconds;
   const seconds = given ?? KUBERNETES_GRACE_SECONDS;

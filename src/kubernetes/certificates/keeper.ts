@@ -22,13 +22,15 @@ const CHECK_INTERVAL_MS = 3_600_000;
 const INJECT_ANNOTATION = "regatta/inject-ca";
 
 export function keepCertificates(context: Context, config: Config, namespace: string): void {
-  const secret = (name: string, where = namespace) => new WatchedSecret(context, { namespace: where, name });
-  keepInternal(context, config, namespace, secret);
+  keepInternalCertificates(context, config, namespace);
   const { makesServerCertificate, makesClientCertificates } = config.allocator;
-  if (makesServerCertificate || makesClientCertificates) keepAllocator(context, config, namespace, secret);
+  if (makesServerCertificate || makesClientCertificates) keepAllocator(context, config, namespace);
 }
 
-type SecretOf = (name: string, namespace?: string) => WatchedSecret;
+const secretsIn =
+  (context: Context, home: string) =>
+  (name: string, namespace = home) =>
+    new WatchedSecret(context, { namespace, name });
 
 /** Runs `chore` whenever one of `inputs` changes, and hourly. */
 function keep(
@@ -62,7 +64,9 @@ async function authorityIn(secret: WatchedSecret, now: number): Promise<Authorit
   return authority;
 }
 
-function keepInternal(context: Context, config: Config, namespace: string, secret: SecretOf): void {
+/** What the API server is shown, and the roots that it is told to trust. */
+export function keepInternalCertificates(context: Context, config: Config, namespace: string): void {
+  const secret = secretsIn(context, namespace);
   const [authoritySecret, serving] = [secret(SecretName.internalAuthority), secret(SecretName.internal)];
   const own = config.ownApiSecret && secret(config.ownApiSecret.name);
   const webhooks = [
@@ -110,12 +114,8 @@ function keepInternal(context: Context, config: Config, namespace: string, secre
   );
 }
 
-function keepAllocator(
-  context: Context,
-  { allocator, gameNamespaces }: Config,
-  namespace: string,
-  secret: SecretOf,
-): void {
+function keepAllocator(context: Context, { allocator, gameNamespaces }: Config, namespace: string): void {
+  const secret = secretsIn(context, namespace);
   const { serviceName, makesServerCertificate, makesClientCertificates } = allocator;
   const service = new Watched(context, Services, { namespace, name: serviceName });
   const authoritySecret = secret(SecretName.allocatorAuthority);

@@ -1,13 +1,14 @@
 import type { DeleteOptions, Listing, Scope, Store, WatchEvent, WatchOptions } from "../../control/store.ts";
 import { ApiError, type Status } from "../../resources/api-error.ts";
-import { GameServers, GameServerSets, type Kind, Leases, typeOf } from "../../resources/kinds.ts";
+import { GameServers, GameServerSets, type Kind, typeOf } from "../../resources/kinds.ts";
 import { controllerOf, type Draft, type KubeObject, type Ref } from "../../resources/meta.ts";
+import { systemClock } from "../../support/clock.ts";
 import { parseJson } from "../../support/json.ts";
 import { ApiClient, type ApiRequest, REQUEST_TIMEOUT_MS } from "./client.ts";
 import type { Connection } from "./connection.ts";
 import { errorFromStatus, readLines } from "./replies.ts";
 import { collectionRoute, objectRoute } from "./routes.ts";
-import { WriteSlots } from "./write-slots.ts";
+import { WriteSlots } from "../../control/write-slots.ts";
 
 const DEFAULTS = {
   requestTimeoutMs: REQUEST_TIMEOUT_MS,
@@ -20,7 +21,7 @@ const DEFAULTS = {
 };
 
 export interface KubernetesStoreOptions extends Partial<typeof DEFAULTS> {
-  /** Asked just before each write goes out, except to Leases. A leader says no once its Lease may have run out. */
+  /** Asked just before each write goes out. A leader says no once its Lease may have run out. */
   mayWrite?: () => boolean;
   /** Spares the API server a strict pass over each write, whose warnings nobody would read. */
   skipsFieldWarnings?: boolean;
@@ -48,7 +49,11 @@ export class KubernetesStore implements Store {
   constructor(connection: Connection, options: KubernetesStoreOptions = {}) {
     this.#options = { ...DEFAULTS, ...options };
     this.client = new ApiClient(connection, this.#options.requestTimeoutMs);
-    this.#slots = new WriteSlots(this.#options.writesInFlightMax, this.#options.writesWaitingMax);
+    this.#slots = new WriteSlots(
+      systemClock,
+      this.#options.writesInFlightMax,
+      this.#options.writesWaitingMax,
+    );
   }
 
   async get<T extends KubeObject>(kind: Kind<T>, ref: Ref): Promise<T> {
@@ -115,12 +120,12 @@ export class KubernetesStore implements Store {
   async create<T extends KubeObject>(kind: Kind<T>, object: Draft<T>): Promise<T> {
     const { namespace = "", name } = object.metadata;
     const route = collectionRoute(kind, namespace);
-    return this.#write(kind, { ...route, method: "POST", body: object, isGuarded: Boolean(name) });
+    return this.#write({ ...route, method: "POST", body: object, isGuarded: Boolean(name) });
   }
 
   async update<T extends KubeObject>(kind: Kind<T>, object: T, subresource?: "status"): Promise<T> {
     const route = objectRoute(kind, object.metadata, subresource);
-    return this.#write(kind, {
+    return this.#write({
       ...route,
       method: "PUT",
       body: withoutFieldTracking(object),
@@ -135,7 +140,7 @@ export class KubernetesStore implements Store {
     subresource?: "status",
   ): Promise<T> {
     const isGuarded = Boolean((patch as Partial<KubeObject>).metadata?.resourceVersion);
-    return this.#write(kind, {
+    return this.#write({
       ...objectRoute(kind, ref, subresource),
       method: "PATCH",
       body: patch,
@@ -146,12 +151,10 @@ export class KubernetesStore implements Store {
   async delete(kind: Kind, ref: Ref, options: DeleteOptions = {}): Promise<void> {
     const body = { apiVersion: "v1", kind: "DeleteOptions", ...options };
     const isGuarded = Boolean(options.preconditions?.uid ?? options.preconditions?.resourceVersion);
-    await this.#write(kind, { ...objectRoute(kind, ref), method: "DELETE", body, isGuarded });
+    await this.#write({ ...objectRoute(kind, ref), method: "DELETE", body, isGuarded });
   }
 
-  #write<T>(kind: Kind, request: ApiRequest): Promise<T> {
-    // A renewal that waited behind a burst of writes would cost the leadership.
-    if (kind.apiVersion === Leases.apiVersion) return this.client.request<T>(request);
+  #write<T>(request: ApiRequest): Promise<T> {
     const deadline = performance.now() + this.#options.requestTimeoutMs;
     return this.#slots.run(() => {
       const timeoutMs = deadline - performance.now();

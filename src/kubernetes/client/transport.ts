@@ -11,6 +11,9 @@ const CREDENTIALS_AGE_MAX_MS = 60_000;
 /** Shorter than API servers and load balancers keep an idle connection, so that we close it first. */
 const IDLE_SOCKET_MS = 30_000;
 
+/** Above the writes in flight and the watches of one client. Further requests wait, within their time limit. */
+const SOCKETS_MAX = 256;
+
 /** Kept-alive connections to one server, with credentials that are kept fresh. */
 export class Transport {
   readonly #connection: Connection;
@@ -80,7 +83,7 @@ export class Transport {
   }
 
   #newAgent({ tls }: Credentials): http.Agent {
-    const pooling = { keepAlive: true, timeout: IDLE_SOCKET_MS };
+    const pooling = { keepAlive: true, timeout: IDLE_SOCKET_MS, maxSockets: SOCKETS_MAX };
     if (!this.#isSecure) return new http.Agent(pooling);
     const { serverName, skipTlsVerify } = this.#connection;
     // Given PEM text instead, an agent would parse it for each connection and hash it for each request.

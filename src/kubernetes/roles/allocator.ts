@@ -1,27 +1,22 @@
 // Serves matchmakers, the API server and the other replicas.
-import { createSecureServer } from "node:http2";
 import { isIPv6 } from "node:net";
 import { createServer as createTlsServer } from "node:tls";
 import type { Allocate } from "../../allocation/allocate.ts";
 import { allocationService } from "../../allocation/fronts/service.ts";
 import type { Context } from "../../control/context.ts";
-import { Watched } from "../../control/watched.ts";
 import { startAllocation } from "../../plane/allocation.ts";
-import { readLastLog } from "../../postmortems/last-logs.ts";
 import { grpcHandler } from "../../rpc/grpc-server.ts";
 import { unknownPath } from "../../rpc/rest.ts";
-import { createSharedPort, HTTP2_OPTIONS, managed, type SharedPort } from "../../rpc/shared-port.ts";
+import { createSharedPort, managed, type SharedPort } from "../../rpc/shared-port.ts";
 import { parseDuration } from "../../support/duration.ts";
-import { aggregatedApi } from "../aggregated-api.ts";
 import { apiHost, SecretName, WatchedSecret } from "../certificates/secrets.ts";
-import { allocatorCertificate, apiCertificate, withLiveTls } from "../certificates/serving.ts";
+import { allocatorCertificate, withLiveTls } from "../certificates/serving.ts";
 import type { Config } from "../config.ts";
 import { Election } from "../election.ts";
 import { forwarding } from "../forwarding.ts";
-import { ConfigMaps } from "../kinds.ts";
 import { answerPeer, PeerLink } from "../peer-link.ts";
-import { requirePodLogRights } from "../pod-logs.ts";
 import { Standby } from "../standby.ts";
+import { serveAggregatedApi } from "./api-server-ports.ts";
 import { CLOSE_GRACE_MS, listenOn, Role, type RoleOptions } from "./role.ts";
 
 const LEASE = "regatta-allocator-writer";
@@ -33,24 +28,23 @@ const WRITES_IN_FLIGHT = 24;
 const MUTUAL = { requestCert: true, rejectUnauthorized: true };
 const noRest = () => Promise.reject(unknownPath());
 
+export function startClusterAllocation(context: Context, { allocator }: Config): Promise<Allocate> {
+  const remote = {
+    callTimeoutMs: parseDuration(allocator.callTimeout) ?? 0,
+    clusterTimeoutMs: parseDuration(allocator.clusterTimeout) ?? 0,
+  };
+  return startAllocation(context, { watchLagMs: WATCH_LAG_MS, writesInFlightMax: WRITES_IN_FLIGHT, remote });
+}
+
 export async function runAllocator(options: RoleOptions): Promise<void> {
   const { config, log, terminated } = options;
-  const { httpPort, peerPort, callTimeout, clusterTimeout } = config.allocator;
+  const { httpPort, peerPort } = config.allocator;
   const role = new Role(options);
   const { namespace } = role;
   const context = role.newContext();
   await role.serveProbes(httpPort);
 
-  const remote = {
-    callTimeoutMs: parseDuration(callTimeout) ?? 0,
-    clusterTimeoutMs: parseDuration(clusterTimeout) ?? 0,
-  };
-  const standby = new Standby((signal) =>
-    startAllocation(role.newContext(signal, { writesInFlightMax: WRITES_IN_FLIGHT }), {
-      watchLagMs: WATCH_LAG_MS,
-      remote,
-    }),
-  );
+  const standby = new Standby((signal) => startClusterAllocation(role.newContext(signal), config));
   const internal = new WatchedSecret(context, { namespace, name: SecretName.internal });
   const peerTls = () => {
     const pair = internal.pair();
@@ -113,43 +107,4 @@ function serveMatchmakers(
     await listenOn(front.server, port);
     return front;
   });
-}
-
-async function serveAggregatedApi(
-  context: Context,
-  config: Config,
-  { namespace, client }: Role,
-  allocate: Allocate,
-): Promise<SharedPort> {
-  const certificate = apiCertificate(context, config, namespace);
-  const proxy = new Watched(context, ConfigMaps, {
-    namespace: "kube-system",
-    name: "extension-apiserver-authentication",
-  });
-  await proxy.synced;
-  const allowedNames = () =>
-    (JSON.parse(proxy.current?.data?.["requestheader-allowed-names"] ?? "[]") as string[] | null) ?? [];
-  const read = () => {
-    const pair = certificate.read();
-    return pair && { ...pair, ca: [proxy.current?.data?.["requestheader-client-ca-file"] ?? []].flat() };
-  };
-  const handler = aggregatedApi({
-    allocate,
-    settings: context.settings,
-    allowedNames,
-    async lastLog(ref, headers) {
-      await requirePodLogRights(client, headers, ref.namespace);
-      return readLastLog(context.store, namespace, ref);
-    },
-  });
-  const api = await withLiveTls(context, { inputs: [...certificate.inputs, proxy], read }, (tls) =>
-    managed(
-      createSecureServer(
-        { ...tls, ...HTTP2_OPTIONS, requestCert: true, rejectUnauthorized: false, allowHTTP1: true },
-        handler,
-      ),
-    ),
-  );
-  await listenOn(api.server, config.allocator.apiPort);
-  return api;
 }

@@ -4,15 +4,11 @@ import { Mirror } from "../../control/mirror.ts";
 import { startControllers } from "../../plane/controllers.ts";
 import { Pods } from "../../resources/kinds.ts";
 import { Label } from "../../resources/names.ts";
-import { grpcHandler } from "../../rpc/grpc-server.ts";
-import { createSharedPort } from "../../rpc/shared-port.ts";
-import { admissionHandler } from "../admission.ts";
 import { keepCertificates } from "../certificates/keeper.ts";
-import { apiCertificate, withLiveTls } from "../certificates/serving.ts";
 import { Election } from "../election.ts";
-import { detectPlatform } from "../platform.ts";
 import { lastLogReader } from "../pod-logs.ts";
-import { CLOSE_GRACE_MS, listenOn, Role, type RoleOptions } from "./role.ts";
+import { serveAdmission } from "./api-server-ports.ts";
+import { CLOSE_GRACE_MS, Role, type RoleOptions } from "./role.ts";
 
 const LEASE = "agones-controller-lock";
 const LEASE_SECONDS = 15;
@@ -25,13 +21,9 @@ export async function runController(options: RoleOptions): Promise<void> {
   const { namespace } = role;
   const context = role.newContext();
   await role.serveProbes(config.controller.httpPort);
-  if (config.cloudProduct === "auto") settings.platform = await detectPlatform(context.store);
 
   keepCertificates(context, config, namespace);
-  const webhooks = await withLiveTls(context, apiCertificate(context, config, namespace), (tls) =>
-    createSharedPort({ rest: admissionHandler(settings), grpc: grpcHandler([]), tls }),
-  );
-  await listenOn(webhooks.server, config.controller.webhookPort);
+  const webhooks = await serveAdmission(context, config, role);
   const election: Election = new Election(context, {
     lease: { namespace, name: LEASE },
     identity: process.env.POD_NAME ?? "",

@@ -1,10 +1,10 @@
 // What every role that talks to the API server has.
 import { once } from "node:events";
-import { createServer } from "node:http";
 import type { Server } from "node:net";
 import { Context } from "../../control/context.ts";
 import { Metrics, METRICS_CONTENT_TYPE } from "../../metrics/metrics.ts";
 import type { Settings } from "../../resources/settings.ts";
+import { createProbeServer } from "../../rpc/probe-server.ts";
 import { sleep, systemClock } from "../../support/clock.ts";
 import type { Log } from "../../support/log.ts";
 import { ApiClient } from "../client/client.ts";
@@ -32,7 +32,7 @@ export class Role {
     return this.connection.namespace;
   }
 
-  /** With a connection pool and caches of its own. Without a signal it lasts as long as the process. */
+  /** With its own connections and write queue, so that no burst delays a Lease's renewal. Without a signal it lasts as long as the process. */
   newContext(signal = new AbortController().signal, storeOptions?: KubernetesStoreOptions): Context {
     const { settings, log } = this.options;
     return new Context({
@@ -45,7 +45,7 @@ export class Role {
 
   /** `/live`, `/ready` and `/metrics`. */
   async serveProbes(port: number): Promise<void> {
-    const server = createServer({ requestTimeout: 10_000 }, ({ url }, response) => {
+    const server = createProbeServer(({ url }, response) => {
       if (url === "/live" || (url === "/ready" && this.isReady)) response.end("ok");
       else if (url === "/metrics" && this.options.config.servesMetrics) {
         this.metrics.scrape().then(
@@ -54,7 +54,7 @@ export class Role {
         );
       } else response.writeHead(url === "/ready" ? 503 : 404).end();
     });
-    server.maxConnections = 100;
+
     await listenOn(server, port);
   }
 

@@ -13,6 +13,7 @@ const ROLES: Record<string, (options: RoleOptions) => Promise<void>> = {
   controller: async (options) => (await import("./controller.ts")).runController(options),
   allocator: async (options) => (await import("./allocator.ts")).runAllocator(options),
   takeover: async (options) => (await import("./takeover.ts")).prepareTakeover(options),
+  bridge: async (options) => (await import("./bridge.ts")).runBridge(options),
   async ping({ config, log, terminated }) {
     await startPing({ ...config.ping, httpPort: PING_PORT, udpPort: PING_PORT, log });
     await terminated;

@@ -5,6 +5,7 @@ import { GameServers, groupOf, Namespaces, Pods } from "../../resources/kinds.ts
 import { controllerOf } from "../../resources/meta.ts";
 import { array, boolean, int64, object, oneOf, optional, string } from "../../resources/schema.ts";
 import { isInUse } from "../../resources/states.ts";
+import { isDryRun } from "../../rpc/api-conventions.ts";
 import { isRecord } from "../../support/json.ts";
 import { checkPreconditions } from "../store/deletion.ts";
 import type { LocalStore } from "../store/local-store.ts";
@@ -12,7 +13,6 @@ import { badRequest } from "../store/refusals.ts";
 import type { Exchange } from "./exchange.ts";
 import { scopeOf } from "./reads.ts";
 import type { Target } from "./target.ts";
-import { isDryRun } from "./writes.ts";
 
 const POLICIES = ["Background", "Foreground", "Orphan"] as const;
 const OPTIONS_SCHEMA = object({
@@ -38,7 +38,7 @@ function deleteOptions(exchange: Exchange, body: unknown) {
       given.propagationPolicy ??
       exchange.choice("propagationPolicy", POLICIES) ??
       (orphans ? "Orphan" : undefined),
-    dryRun: Boolean(given.dryRun?.length) || isDryRun(exchange),
+    dryRun: Boolean(given.dryRun?.length) || isDryRun(exchange.query),
   };
 }
 

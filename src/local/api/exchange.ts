@@ -1,10 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { stringify } from "yaml";
 import { BODY_BYTES_MAX, parseBody } from "../../resources/request-body.ts";
-import { asApiError } from "../../rpc/api-status.ts";
+import { asApiError, encodeReply } from "../../rpc/api-conventions.ts";
 import { readBytes } from "../../rpc/body.ts";
 import { CancellableCall } from "../../rpc/call.ts";
-import { stringifyJson } from "../../support/json.ts";
 import { badRequest } from "../store/refusals.ts";
 import { decodeProtobuf, PROTOBUF_TYPE } from "./protobuf.ts";
 
@@ -81,13 +79,8 @@ export class Exchange {
 
   /** `json` saves serialising `value` again. */
   send(code: number, value: unknown, json?: string): void {
-    if (/^application\/yaml\b/.test(this.request.headers.accept ?? "")) {
-      this.sendText(
-        code,
-        "application/yaml",
-        stringify(value, { version: "1.1", aliasDuplicateObjects: false }),
-      );
-    } else this.sendText(code, JSON_TYPE, json ?? stringifyJson(value));
+    const { type, text } = encodeReply(this.request.headers.accept, value, json);
+    this.sendText(code, type, text);
   }
 
   sendText(code: number, type: string, text: string): void {

@@ -3,6 +3,7 @@ import { answerAllocation } from "../../allocation/fronts/api.ts";
 import { LastLogs, readLastLog } from "../../postmortems/last-logs.ts";
 import { Allocations } from "../../resources/kinds.ts";
 import type { Settings } from "../../resources/settings.ts";
+import { isDryRun } from "../../rpc/api-conventions.ts";
 import { DEFAULT_NAMESPACE, type LocalStore } from "../store/local-store.ts";
 import { evict, remove, removeAll } from "./deletes.ts";
 import type { Exchange } from "./exchange.ts";
@@ -11,7 +12,7 @@ import type { Pager } from "./pages.ts";
 import { get, list } from "./reads.ts";
 import { type Target, targetOf } from "./target.ts";
 import { watch } from "./watch.ts";
-import { create, isDryRun, patch, update } from "./writes.ts";
+import { create, patch, update } from "./writes.ts";
 
 export interface Backend {
   store: LocalStore;
@@ -36,6 +37,12 @@ export async function serveResource(backend: Backend, exchange: Exchange): Promi
 }
 
 async function allocation({ allocate, settings }: Backend, exchange: Exchange, { namespace = "" }: Target) {
-  const request = { allocate, settings, namespace, body: await exchange.body(), dryRun: isDryRun(exchange) };
+  const request = {
+    allocate,
+    settings,
+    namespace,
+    body: await exchange.body(),
+    dryRun: isDryRun(exchange.query),
+  };
   exchange.send(201, await answerAllocation(request, exchange.call));
 }

@@ -5,6 +5,7 @@ import { createServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import type { SecureContextOptions } from "node:tls";
 import { ApiError } from "../../resources/api-error.ts";
+import { Allocations } from "../../resources/kinds.ts";
 import { own } from "../../support/json.ts";
 import type { Log } from "../../support/log.ts";
 import { describeApi } from "./discovery.ts";
@@ -25,7 +26,7 @@ export interface ApiOptions extends Omit<Backend, "pager"> {
   port: number;
   /** More handlers, by the first part of the path, such as `/metrics`. They too are behind the credential. */
   mounts?: Readonly<Record<string, Mount>>;
-  /** Requests under way, watches included. Past it, the answer is 429. */
+  /** Requests under way, watches included, and as many allocations again. Past it, the answer is 429. */
   requestsMax?: number;
 }
 
@@ -69,9 +70,10 @@ function handlerFor(options: ApiOptions) {
   const { log, tokens, mounts, requestsMax = REQUESTS_MAX } = options;
   const guard = guardWith(tokens);
   const backend = { ...options, pager: new Pager() };
-  let underWay = 0;
+  // Allocations that wait for a server must not shut out the writes that would make one Ready.
+  const [allocations, others] = [{ underWay: 0 }, { underWay: 0 }];
 
-  async function answer(exchange: Exchange): Promise<void> {
+  async function answer(exchange: Exchange, underWay: number): Promise<void> {
     guard(exchange.request.headers);
     if (underWay > requestsMax) {
       const message = `more than ${requestsMax} requests are under way; try again`;
@@ -84,13 +86,13 @@ function handlerFor(options: ApiOptions) {
 
   return (request: IncomingMessage, response: ServerResponse) => {
     const exchange = new Exchange(request, response);
-    underWay++;
-    answer(exchange)
+    const budget = request.url?.includes(`/${Allocations.plural}`) ? allocations : others;
+    answer(exchange, ++budget.underWay)
       .catch((error: unknown) => {
         const isFault = !(error instanceof ApiError) && !exchange.call.isCancelled;
         if (isFault) log.error(`${request.method} ${request.url} failed`, { error });
         exchange.refuse(error);
       })
-      .finally(() => underWay--);
+      .finally(() => budget.underWay--);
   };
 }

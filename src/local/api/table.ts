@@ -1,7 +1,7 @@
 import type { Kind } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/meta.ts";
 import { formatAge } from "../../support/duration.ts";
-import { columnsOf } from "./columns.ts";
+import { columnsOf } from "../../resources/columns.ts";
 import type { Exchange } from "./exchange.ts";
 
 const META = "meta.k8s.io/v1";

@@ -3,7 +3,7 @@ import { type Kind, typeOf } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/meta.ts";
 import { stringifyJson } from "../../support/json.ts";
 import type { LocalStore } from "../store/local-store.ts";
-import { asApiError } from "../../rpc/api-status.ts";
+import { asApiError } from "../../rpc/api-conventions.ts";
 import { type Exchange, JSON_TYPE } from "./exchange.ts";
 import { scopeOf } from "./reads.ts";
 import { tableFor } from "./table.ts";

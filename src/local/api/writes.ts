@@ -1,5 +1,6 @@
 import type { UnknownField } from "../../resources/conform.ts";
 import type { Draft, KubeObject } from "../../resources/meta.ts";
+import { isDryRun } from "../../rpc/api-conventions.ts";
 import { isRecord } from "../../support/json.ts";
 import type { Given, WriteOptions } from "../store/gate.ts";
 import type { LocalStore } from "../store/local-store.ts";
@@ -8,10 +9,6 @@ import type { Exchange } from "./exchange.ts";
 import { patcherFor } from "./patch.ts";
 import type { Target } from "./target.ts";
 import { type View, viewOf } from "./view.ts";
-
-export function isDryRun(exchange: Exchange): boolean {
-  return exchange.choice("dryRun", ["All"]) !== undefined;
-}
 
 export async function create(store: LocalStore, exchange: Exchange, target: Target): Promise<void> {
   const given = placed(await exchange.body(), target, viewOf(target)) as Draft<KubeObject>;
@@ -68,7 +65,7 @@ function writeOptions(exchange: Exchange, { subresource }: Target): WriteOptions
   };
   return {
     subresource: subresource === "status" ? subresource : undefined,
-    dryRun: isDryRun(exchange),
+    dryRun: isDryRun(exchange.query),
     onUnknownFields,
   };
 }

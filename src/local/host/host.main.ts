@@ -1,6 +1,6 @@
 // The small, long-lived process that owns the games, so that they outlive the control plane.
 import { setMaxListeners } from "node:events";
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { systemClock } from "../../support/clock.ts";
 import { createLog } from "../../support/log.ts";
 import { dataFolder } from "../data-folder.ts";
@@ -11,6 +11,8 @@ import { hostLock, hostLog, readOrders, STOP_EVERYTHING } from "./orders.ts";
 import { linkToPlane } from "./plane-link.ts";
 
 const FLUSH_TIMEOUT_MS = 1000;
+/** A volume may be away for a moment. */
+const FOLDER_GONE_MS = 30_000;
 
 const folder = dataFolder(process.argv[2]);
 const log = createLog("info");
@@ -21,7 +23,10 @@ const link = linkToPlane(folder, orders);
 const { signal } = new AbortController();
 setMaxListeners(0, signal);
 const host = new Host({ store: link.store, clock: systemClock, log, signal }, folder, link.orders);
-const started = host.start();
+const started = host.start().catch((error) => {
+  log.error("cannot start", { error });
+  process.exit(1);
+});
 const stopEverything = () => void host.stopEverything().then(() => process.exit(0));
 
 // The end of this process would cut every game's health stream, which is worse than any one fault.
@@ -31,9 +36,14 @@ process.on("uncaughtException", (error) =>
 process.stderr.on("error", () => {});
 process.on("SIGTERM", () => void host.flush(FLUSH_TIMEOUT_MS).then(() => process.exit(0)));
 process.on(STOP_EVERYTHING, stopEverything);
+let folderSeenAt = performance.now();
 setInterval(() => {
-  // Without its folder nothing could ever find these games again.
-  if (!existsSync(folder.root)) return stopEverything();
+  if (!statSync(folder.root, { throwIfNoEntry: false })) {
+    // Without its folder nothing could ever find these games again.
+    if (performance.now() - folderSeenAt > FOLDER_GONE_MS) stopEverything();
+    return;
+  }
+  folderSeenAt = performance.now();
   link.refresh();
   host.boundLogs();
   boundLog(hostLog(folder));

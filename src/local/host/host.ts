@@ -5,6 +5,7 @@ import { EventQueue } from "../../control/events.ts";
 import type { Source } from "../../control/follow.ts";
 import { Mirror } from "../../control/mirror.ts";
 import { type Outcome, SETTLED, WorkQueue } from "../../control/work-queue.ts";
+import { ApiError } from "../../resources/api-error.ts";
 import type { Pod } from "../../resources/core.ts";
 import type { GameServer } from "../../resources/gameserver.ts";
 import { GameServers, Pods } from "../../resources/kinds.ts";
@@ -14,6 +15,7 @@ import { isInUse } from "../../resources/states.ts";
 import { SDK_EVENT_SOURCE } from "../../sdk/core.ts";
 import type { SdkServer } from "../../sdk/serve.ts";
 import { own, sameJson } from "../../support/json.ts";
+import { messageOf } from "../../support/log.ts";
 import type { DataFolder } from "../data-folder.ts";
 import { processes } from "../process-table.ts";
 import { hasFinished } from "../store/deletion.ts";
@@ -61,16 +63,17 @@ export class Host {
 
   /** Takes over what an earlier host left, which needs no control plane, and then follows the store. */
   async start(): Promise<void> {
-    await Promise.all(PodFiles.all(this.folder).map((files) => this.#adopt(files)));
+    const complain = (error: unknown) => this.source.log.error("cannot adopt a Pod", { error });
+    await Promise.all(PodFiles.all(this.folder).map((files) => this.#adopt(files).catch(complain)));
     await Promise.all([this.#pods.synced, this.#servers.synced]);
     this.#isLoaded = true;
     for (const key of this.#hosted.keys()) this.#queue.add(key);
     this.#pods.subscribe(onAnyChange(({ metadata }) => this.#queue.add(keyOf(metadata))));
-    this.#servers.subscribe((before, after) => {
-      const key = keyOf((after ?? before)?.metadata ?? { name: "" });
+    this.#servers.subscribe((_before, after, latest) => {
+      const key = keyOf(latest.metadata);
       const hosted = this.#hosted.get(key);
       if (!hosted) this.#queue.add(key);
-      else if (owns(after ?? before, hosted.pod.record.pod)) hosted.sdk?.observe(after);
+      else if (owns(latest, hosted.pod.record.pod)) hosted.sdk?.observe(after);
     });
   }
 
@@ -121,8 +124,18 @@ export class Host {
         hosted,
         pod?.metadata.uid === hosted.pod.record.pod.metadata.uid ? pod : undefined,
       );
-    else if (pod?.spec.nodeName) await this.#admit(key, pod);
+    else if (pod?.spec.nodeName) await this.#admit(key, pod).catch((error) => this.#explain(pod, error));
     return SETTLED;
+  }
+
+  /** Says on the Pod, and so on its server and Fleet, why it has not been started. */
+  async #explain(pod: Pod, error: unknown): Promise<never> {
+    if (!(error instanceof ApiError) && !isDeleting(pod) && !pod.status?.startTime) {
+      const state = { waiting: { reason: "HostError", message: messageOf(error) } };
+      const containerStatuses = pod.spec.containers.map(({ name }) => ({ name, state }));
+      await this.#pods.patch(pod.metadata, { status: { containerStatuses } }, "status");
+    }
+    throw error;
   }
 
   async #admit(key: string, pod: Pod): Promise<void> {

@@ -37,7 +37,7 @@ const FIELDS: Record<string, (pod: Pod) => string | undefined> = {
 export const FIELD_PATHS = [...Object.keys(FIELDS), "metadata.labels['KEY']", "metadata.annotations['KEY']"];
 
 /** How to read a `fieldRef`; undefined for a path that Kubernetes does not offer either. */
-export function fieldReader(path: string): ((pod: Pod) => string | undefined) | undefined {
+export function podFieldReader(path: string): ((pod: Pod) => string | undefined) | undefined {
   const [, map, key] = /^metadata\.(labels|annotations)\['(.+)'\]$/.exec(path) ?? [];
   if (!key) return own(FIELDS, path);
   return ({ metadata }) => own(map === "labels" ? metadata.labels : metadata.annotations, key);
@@ -73,7 +73,7 @@ export function launchOf(
   for (const { name, value = "", valueFrom } of container.env ?? []) {
     if (Object.hasOwn(portEnv, name)) continue;
     const field = valueFrom?.fieldRef?.fieldPath;
-    variables.set(name, field ? (fieldReader(field)?.(pod) ?? "") : expand(value, variables));
+    variables.set(name, field ? (podFieldReader(field)?.(pod) ?? "") : expand(value, variables));
   }
   const argv = [...(container.command ?? []), ...(container.args ?? [])];
   return {

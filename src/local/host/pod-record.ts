@@ -48,6 +48,11 @@ export class PodFiles {
     return join(this.#dir, "sdk");
   }
 
+  /** Exists if the game has taken its own server while the store could not be told. */
+  get holdPath(): string {
+    return join(this.#dir, "hold");
+  }
+
   logPath(container: string, restartCount: number): string {
     return join(this.#dir, `${encodeURIComponent(container)}.${restartCount}.log`);
   }

@@ -40,6 +40,7 @@ export function servePodSdk(
     gates: parseGates(variable("FEATURE_GATES"), { skipsUnknown: true }),
     listItemsMax: Number(variable("MAX_LIST_ITEMS")) || undefined,
     // A full disk must not disturb the game.
+    onUnstoredHold: () => appendFile(files.holdPath, "", () => {}),
     log: createLog(parseLogLevel(variable("LOG_LEVEL")), (...entry) =>
       appendFile(logPath, formatJsonLine(...entry), { mode: 0o600 }, () => {}),
     ),

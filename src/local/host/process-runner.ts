@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { closeSync, existsSync, openSync } from "node:fs";
 import { constants } from "node:os";
 import { type Cancel, systemClock } from "../../support/clock.ts";
-import { ended, isRunning, pidOf, processes, type ProcessId, sendSignal } from "../process-table.ts";
+import { untilEnded, isRunning, pidOf, processes, type ProcessId, sendSignal } from "../process-table.ts";
 import { type Exit, type Launch, type Runner, type RunningContainer, UNKNOWN_EXIT } from "./runner.ts";
 
 const SCHEME = "process://";
@@ -48,7 +48,7 @@ class ProcessGroup implements RunningContainer {
 
   /** A container ends with its first process, but during a stop the others keep their grace period. */
   async #clearStragglers(): Promise<void> {
-    const allEnded = () => Promise.all(this.#members().map((id) => ended(id, STRAGGLER_POLL_MS)));
+    const allEnded = () => Promise.all(this.#members().map((id) => untilEnded(id, STRAGGLER_POLL_MS)));
     if (this.#kill) await allEnded();
     this.#signal("SIGKILL");
     await allEnded();
@@ -121,7 +121,7 @@ export const processRunner: Runner = {
   async adopt(containerId) {
     const leader = containerId.slice(SCHEME.length);
     const wasRunning = isRunning(leader);
-    const exit = ended(leader, ADOPTED_POLL_MS).then(() => UNKNOWN_EXIT);
+    const exit = untilEnded(leader, ADOPTED_POLL_MS).then(() => UNKNOWN_EXIT);
     const group = new ProcessGroup(leader, exit, false);
     if (wasRunning) return group;
     await group.exited;

@@ -5,7 +5,7 @@ import type { Container, EnvVar } from "../../resources/core.ts";
 import type { GameServerSpec } from "../../resources/gameserver.ts";
 import { isRecord } from "../../support/json.ts";
 import { needsEngine } from "./containers/engine.ts";
-import { FIELD_PATHS, fieldReader } from "./launch.ts";
+import { FIELD_PATHS, podFieldReader } from "./launch.ts";
 
 export const NO_ENGINE =
   "running an image needs Linux with Podman or Docker; install one and restart `regatta up`, or add the program to start as a process, as in `command: [./my-server]`";
@@ -19,7 +19,7 @@ const NO_HOOKS =
 function* checkVariable({ valueFrom = {} }: EnvVar, path: string): Iterable<Cause> {
   const { fieldRef, ...others } = valueFrom;
   for (const source of Object.keys(others)) yield forbidden(`${path}.valueFrom.${source}`, NO_SOURCES);
-  if (fieldRef && !fieldReader(fieldRef.fieldPath)) {
+  if (fieldRef && !podFieldReader(fieldRef.fieldPath)) {
     yield notSupported(`${path}.valueFrom.fieldRef.fieldPath`, fieldRef.fieldPath, FIELD_PATHS);
   }
 }

@@ -2,6 +2,7 @@ import type { Container } from "../../resources/core.ts";
 import { keyOf } from "../../resources/meta.ts";
 import { SIDECAR_CONTAINER } from "../../resources/names.ts";
 import type { Cancel, Clock } from "../../support/clock.ts";
+import { deferred } from "../../support/deferred.ts";
 import { own } from "../../support/json.ts";
 import { type Log, messageOf } from "../../support/log.ts";
 import { launchOf } from "./launch.ts";
@@ -16,7 +17,7 @@ export interface PodWorld {
   clock: Clock;
   log: Log;
   /** The Pod's record has changed, or the Pod is over. */
-  onChange(uid: string): void;
+  onChange(): void;
 }
 
 const DEFAULT_GRACE_SECONDS = 30;
@@ -25,10 +26,8 @@ const LOG_ENDING_BYTES = 512;
 
 /** Carries out `planPod` for one Pod. It needs no control plane. */
 export class RunningPod {
-  /** Resolves once nothing runs and nothing will. */
-  readonly over: Promise<void>;
   readonly #runner: Runner;
-  #markOver = () => {};
+  readonly #over = deferred();
   #isOver = false;
   #record: PodRecord;
   readonly #running = new Map<string, RunningContainer>();
@@ -43,11 +42,15 @@ export class RunningPod {
   ) {
     this.#record = record;
     this.#runner = runnerFor(record, files);
-    this.over = new Promise((resolve) => (this.#markOver = resolve));
   }
 
   get record(): PodRecord {
     return this.#record;
+  }
+
+  /** Resolves once nothing runs and nothing will. */
+  get over(): Promise<void> {
+    return this.#over.promise;
   }
 
   get isOver(): boolean {
@@ -117,8 +120,8 @@ export class RunningPod {
       case "over":
         await this.#runner.clearUp?.().catch((error) => this.#complain(error));
         this.#isOver = true;
-        this.#markOver();
-        this.world.onChange(pod.metadata.uid);
+        this.#over.resolve();
+        this.world.onChange();
     }
   }
 
@@ -136,7 +139,7 @@ export class RunningPod {
         this.files.write(this.#record);
       });
       this.#watch(name, running);
-      this.world.onChange(pod.metadata.uid);
+      this.world.onChange();
     } catch (error) {
       this.#setHistory(name, history);
       this.#noteExit(name, { exitCode: 128, reason: "StartError", message: messageOf(error) });
@@ -172,7 +175,7 @@ export class RunningPod {
   /** Carries on if the disk is full: a later host would find out the same from the process table. */
   #note(change: Partial<PodRecord>): void {
     this.#record = { ...this.#record, ...change };
-    this.world.onChange(this.#record.pod.metadata.uid);
+    this.world.onChange();
     try {
       this.files.write(this.#record);
     } catch (error) {

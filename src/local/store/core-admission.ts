@@ -44,7 +44,7 @@ function podWithDefaults(pod: Pod, old?: Pod): Pod {
   return old.spec.nodeName || !pod.spec.nodeName ? pod : withScheduled(pod, { status: "True" });
 }
 
-/** A Pod's spec is what gets run, so only a GameServer's admitted template may decide it. */
+/** The host has started what the spec said, and would not follow a change. */
 function* checkPodUpdate({ spec }: Pod, old?: Pod): Iterable<Cause> {
   if (!old || spec === old.spec) return;
   if (!sameJson(spec, { ...old.spec, nodeName: old.spec.nodeName ?? spec.nodeName })) {

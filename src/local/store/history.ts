@@ -25,9 +25,12 @@ interface Watcher {
 /** A quiet watcher gets this many bookmarks in a history's length, so that it can always resume. */
 const BOOKMARKS_PER_HISTORY = 10;
 
+/** Longer than a watcher takes to reconnect. Without it, memory would grow for hours on a quiet machine. */
+const KEPT_MS = 60_000;
+
 /** One kind's latest durable changes, and the watches that read them. */
 export class History {
-  readonly #changes: Change[] = [];
+  readonly #changes: (Change & { at: number })[] = [];
   readonly #watchers = new Set<Watcher>();
   /** Every change after this version is still held. */
   #floor: number;
@@ -41,8 +44,8 @@ export class History {
     this.#floor = startVersion;
   }
 
-  append(change: Change): void {
-    this.#changes.push(change);
+  append({ version, before, object, removed }: Change): void {
+    this.#changes.push({ version, before, object, removed, at: this.clock.now() });
     if (this.#watchers.size > 0) this.#scheduleDelivery();
     else this.#trim();
   }
@@ -98,8 +101,11 @@ export class History {
 
   /** Only once every watcher has caught up, and in large steps, since each one moves the whole array. */
   #trim(): void {
-    const surplus = this.#changes.length - this.lengthKept;
-    if (surplus < this.lengthKept / 4) return;
+    const cutoff = this.clock.now() - KEPT_MS;
+    const isOverdue = (this.#changes[0]?.at ?? cutoff) < cutoff - KEPT_MS / 4;
+    if (!isOverdue && this.#changes.length < this.lengthKept * 1.25) return;
+    const aged = this.#changes.findLastIndex(({ at }) => at < cutoff) + 1;
+    const surplus = Math.max(aged, this.#changes.length - this.lengthKept);
     this.#floor = this.#changes.splice(0, surplus).at(-1)?.version ?? this.#floor;
   }
 }

@@ -2,6 +2,7 @@ import { ApiError } from "../../resources/api-error.ts";
 import type { Kind } from "../../resources/kinds.ts";
 import { keyOf, type KubeObject, type Ref } from "../../resources/meta.ts";
 import type { Clock } from "../../support/clock.ts";
+import { deferred } from "../../support/deferred.ts";
 import { compare } from "../../support/int64.ts";
 import { messageOf } from "../../support/log.ts";
 import { atVersion, type Change, History } from "./history.ts";
@@ -35,13 +36,11 @@ const OBJECT_LENGTH_MAX = 1.5 * 1024 * 1024;
 class Batch {
   readonly changes: (Change & { table: Table })[] = [];
   readonly entries = new Map<string, string | undefined>();
-  resolve = () => {};
-  reject = (_error: Error) => {};
-  readonly durable = new Promise<void>((resolve, reject) => Object.assign(this, { resolve, reject }));
+  readonly durable = deferred();
 
   constructor() {
     // Housekeeping makes changes that nobody waits for.
-    this.durable.catch(() => {});
+    this.durable.promise.catch(() => {});
   }
 }
 
@@ -112,7 +111,7 @@ export class Ledger {
 
   /** Resolves once every change so far is durable, and rejects if one was lost. */
   settled(): Promise<void> | undefined {
-    return (this.#next ?? this.#writing)?.durable;
+    return (this.#next ?? this.#writing)?.durable.promise;
   }
 
   #restore(object: KubeObject): void {
@@ -155,14 +154,14 @@ export class Ledger {
     }
   }
 
-  #publish({ changes, resolve }: Batch): void {
+  #publish({ changes, durable }: Batch): void {
     for (const change of changes) {
       const { table, object, removed, version } = change;
       table.durable.set(object.metadata, removed ? undefined : object);
       table.history.append(change);
       this.#durableVersion = version;
     }
-    resolve();
+    durable.resolve();
   }
 
   /** What waits behind a failed batch may build on it, and so fails with it. */
@@ -172,10 +171,10 @@ export class Ledger {
       "InternalError",
       `the store could not write to disk: ${messageOf(cause)}`,
     );
-    for (const { changes, reject } of this.#next ? [failed, this.#next] : [failed]) {
+    for (const { changes, durable } of this.#next ? [failed, this.#next] : [failed]) {
       for (const { table, object } of changes)
         table.latest.set(object.metadata, table.durable.get(object.metadata));
-      reject(error);
+      durable.reject(error);
     }
     this.#next = undefined;
     for (const { table, object } of failed.changes) {

@@ -10,6 +10,7 @@ import {
   LABEL_LENGTH_MAX,
 } from "../../resources/labels.ts";
 import type { ObjectMeta } from "../../resources/meta.ts";
+import { unlessEmpty } from "../../support/json.ts";
 
 const NAME_RULE = "must consist of lower case alphanumeric characters";
 const ENDS_RULE = "and must start and end with an alphanumeric character";
@@ -56,11 +57,6 @@ export function* checkObjectMeta(kind: Kind, given: Partial<ObjectMeta>, old?: O
       "Only one reference can have Controller set to true",
     );
   }
-}
-
-function unlessEmpty<T extends object>(collection: T | undefined): T | undefined {
-  for (const _ in collection) return collection;
-  return undefined;
 }
 
 /** The store's own fields from `identity`, and from `given` those that a client may set. */

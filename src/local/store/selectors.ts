@@ -2,7 +2,7 @@
 import type { Scope } from "../../control/store.ts";
 import { keyFault, labelValueFault, meets, type Requirement } from "../../resources/labels.ts";
 import type { KubeObject } from "../../resources/meta.ts";
-import { fieldReader } from "./field-path.ts";
+import { fieldReader } from "../../support/field-path.ts";
 import { badRequest } from "./refusals.ts";
 
 export type Matcher = (object: KubeObject) => boolean;

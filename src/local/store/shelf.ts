@@ -1,13 +1,14 @@
-import type { Listener } from "../../control/cache.ts";
 import type { KubeObject, Ref } from "../../resources/meta.ts";
+
+type Observer = (before: KubeObject | undefined, after: KubeObject | undefined) => void;
 
 /** Objects of one kind by namespace and name, each namespace in the order of creation. */
 export class Shelf {
   readonly #namespaces = new Map<string, Map<string, KubeObject>>();
-  #observer: Listener<KubeObject> | undefined;
+  #observer: Observer | undefined;
 
   /** Calls `observer` for what is here now, then on each change. A shelf has one at most. */
-  observe(observer: Listener<KubeObject>): void {
+  observe(observer: Observer): void {
     for (const object of this.values()) observer(undefined, object);
     this.#observer = observer;
   }

@@ -1,7 +1,6 @@
 // A Pod's containers, as arguments of `run`.
 import type { Container, Pod } from "../../../resources/core.ts";
 import { parseQuantity } from "../../../resources/quantity.ts";
-import { isRecord } from "../../../support/json.ts";
 
 const POD_LABEL = "regatta.pod";
 
@@ -21,22 +20,35 @@ export function publishedPorts({ spec }: Pod): string[] {
     );
 }
 
+interface SecurityContext {
+  runAsUser?: number;
+  runAsGroup?: number;
+  runAsNonRoot?: boolean;
+  readOnlyRootFilesystem?: boolean;
+  capabilities?: { add?: string[]; drop?: string[] };
+}
+
+export function securityContextOf(pod: Pod, container: Container): SecurityContext {
+  return { ...pod.spec.securityContext, ...container.securityContext } as SecurityContext;
+}
+
 /** `argv` is the container's command followed by its arguments, with variables already expanded. */
 export function runArguments(pod: Pod, container: Container, argv: string[]): string[] {
   const { image = "", command = [], workingDir, resources } = container;
   const [memory, cpus] = [resources?.limits?.memory, resources?.limits?.cpu].map((limit) =>
     limit === undefined ? undefined : parseQuantity(limit),
   );
-  const context: Record<string, unknown> = {
-    ...pod.spec.securityContext,
-    ...(isRecord(container.securityContext) && container.securityContext),
-  };
+  const context = securityContextOf(pod, container);
   const user = [context.runAsUser, context.runAsGroup].filter((id) => typeof id === "number").join(":");
   const options = [
     `--label=${labelOf(pod)}`,
     `--network=container:${sandboxName(pod)}`,
     pullPolicy(container),
     "--security-opt=no-new-privileges",
+    // The output goes to our own log, which is bounded. The engine's copy would not be.
+    "--log-driver=none",
+    ...(context.capabilities?.drop ?? []).map((name) => `--cap-drop=${name}`),
+    ...(context.capabilities?.add ?? []).map((name) => `--cap-add=${name}`),
     memory && `--memory=${Math.ceil(memory)}`,
     memory && `--memory-swap=${Math.ceil(memory)}`,
     cpus && `--cpus=${cpus}`,

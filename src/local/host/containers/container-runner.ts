@@ -1,10 +1,11 @@
 // Runs a container as an attached `run` of the engine. That is an ordinary process, which passes on the
 // container's output, signals and exit code, so it is started, stopped and adopted like any other.
+import type { Container } from "../../../resources/core.ts";
 import { writePrivate } from "../../private-files.ts";
 import type { PodFiles, PodRecord } from "../pod-record.ts";
 import { processRunner } from "../process-runner.ts";
 import type { Exit, Runner } from "../runner.ts";
-import { runArguments, sandboxName } from "./arguments.ts";
+import { runArguments, sandboxName, securityContextOf } from "./arguments.ts";
 import { ask, type Engine } from "./engine.ts";
 import { removeContainer, Sandbox } from "./sandbox.ts";
 
@@ -20,9 +21,18 @@ export function containerRunner(engine: Engine, record: PodRecord, files: PodFil
     return wasOutOfMemory === "true" ? { ...exit, reason: "OOMKilled" } : exit;
   }
 
+  async function requireNonRoot(container: Container): Promise<void> {
+    const { runAsNonRoot, runAsUser } = securityContextOf(record.pod, container);
+    if (!runAsNonRoot) return;
+    const user = String(runAsUser ?? (await userOfImage(engine, container)));
+    if (/^(0|root|)(:|$)/.test(user))
+      throw new Error("runAsNonRoot is set, and the container would run as root");
+  }
+
   return {
     async start({ container, argv, env, logPath }, recordId) {
       const name = `${sandboxName(record.pod)}-${container.name}`;
+      await requireNonRoot(container);
       await sandbox.start(container);
       await removeContainer(engine, name).catch(() => {});
       // Arguments can be read by other users, so only what a file cannot hold goes into them.
@@ -50,4 +60,11 @@ export function containerRunner(engine: Engine, record: PodRecord, files: PodFil
     },
     clearUp: () => sandbox.remove(),
   };
+}
+
+async function userOfImage(engine: Engine, { image = "", imagePullPolicy }: Container): Promise<string> {
+  const inspect = () => ask(engine, "image", "inspect", "--format={{.Config.User}}", "--", image);
+  const pullFirst = () => ask(engine, "pull", "--", image).then(inspect);
+  if (imagePullPolicy === "Always") return pullFirst();
+  return imagePullPolicy === "Never" ? inspect() : inspect().catch(pullFirst);
 }

@@ -15,6 +15,9 @@ export interface Engine {
 
 const ENGINE_VARIABLE = /^(DOCKER_|CONTAINERS?_|XDG_|REGISTRY_AUTH_FILE$|DBUS_SESSION_BUS_ADDRESS$)/;
 
+/** Time enough to pull a large image. An engine that hangs must not hold a Pod for ever. */
+const ANSWER_TIMEOUT_MS = 15 * 60_000;
+
 /** `given` is a command or `none`. By default it is the first engine on the PATH. */
 export function findEngine(given: string | undefined, basics: StringMap): Engine | undefined {
   const isInstalled = (name: string) =>
@@ -42,7 +45,9 @@ export async function ask(
   ...args: string[]
 ): Promise<string> {
   try {
-    return (await promisify(execFile)(program, [...flags, ...args], { env, cwd: "/" })).stdout.trim();
+    return (
+      await promisify(execFile)(program, [...flags, ...args], { env, cwd: "/", timeout: ANSWER_TIMEOUT_MS })
+    ).stdout.trim();
   } catch (error) {
     const { stderr, message } = error as Error & { stderr?: string };
     throw new Error(`${program} ${args[0]}: ${stderr?.trim().split("\n").at(-1) || message}`, {

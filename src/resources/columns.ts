@@ -1,10 +1,10 @@
-// What `kubectl get` shows of each kind.
-import { rulesFor } from "../../resources/admission.ts";
-import type { Event, Node, Pod, Secret } from "../../resources/core.ts";
-import { Events, type Kind, Leases, Namespaces, Nodes, Pods, Secrets } from "../../resources/kinds.ts";
-import { isDeleting, type KubeObject } from "../../resources/meta.ts";
-import { AGE_COLUMN, type Column } from "../../resources/rules.ts";
-import { fieldReader } from "../store/field-path.ts";
+// What `kubectl get` and `regatta get` show of each kind.
+import { rulesFor } from "./admission.ts";
+import type { Event, Node, Pod, Secret } from "./core.ts";
+import { Events, type Kind, Leases, Namespaces, Nodes, Pods, Secrets } from "./kinds.ts";
+import { isDeleting, type KubeObject } from "./meta.ts";
+import { AGE_COLUMN, type Column } from "./rules.ts";
+import { fieldReader } from "../support/field-path.ts";
 
 export interface ShownColumn extends Omit<Column, "jsonPath"> {
   read(object: KubeObject): unknown;
@@ -14,11 +14,11 @@ const fromPath = ({ jsonPath, ...column }: Column): ShownColumn => ({
   ...column,
   read: fieldReader(jsonPath),
 });
-const field = (name: string, jsonPath: string) => fromPath({ name, type: "string", jsonPath });
+export const textColumn = (name: string, jsonPath: string) => fromPath({ name, type: "string", jsonPath });
 const derived = <T>(name: string, read: (object: T) => unknown) =>
   ({ name, type: "string", read }) as ShownColumn;
 
-const NAME = field("Name", ".metadata.name");
+const NAME = textColumn("Name", ".metadata.name");
 const AGE = fromPath(AGE_COLUMN);
 
 function readiness({ status }: Pod): string {
@@ -47,21 +47,26 @@ const CORE_COLUMNS = new Map<Kind, ShownColumn[]>([
     Pods,
     [NAME, derived("Ready", readiness), derived("Status", podState), derived("Restarts", restarts), AGE],
   ],
-  [Nodes, [NAME, derived("Status", nodeState), field("Address", ".status.addresses[0].address"), AGE]],
-  [Namespaces, [NAME, field("Status", ".status.phase"), AGE]],
+  [Nodes, [NAME, derived("Status", nodeState), textColumn("Address", ".status.addresses[0].address"), AGE]],
+  [Namespaces, [NAME, textColumn("Status", ".status.phase"), AGE]],
   [
     Secrets,
-    [NAME, field("Type", ".type"), derived<Secret>("Data", ({ data = {} }) => Object.keys(data).length), AGE],
+    [
+      NAME,
+      textColumn("Type", ".type"),
+      derived<Secret>("Data", ({ data = {} }) => Object.keys(data).length),
+      AGE,
+    ],
   ],
-  [Leases, [NAME, field("Holder", ".spec.holderIdentity"), AGE]],
+  [Leases, [NAME, textColumn("Holder", ".spec.holderIdentity"), AGE]],
   [
     Events,
     [
       fromPath({ name: "Last Seen", type: "date", jsonPath: ".lastTimestamp" }),
-      field("Type", ".type"),
-      field("Reason", ".reason"),
+      textColumn("Type", ".type"),
+      textColumn("Reason", ".reason"),
       derived<Event>("Object", ({ involvedObject: { kind, name } }) => `${kind.toLowerCase()}/${name}`),
-      field("Message", ".message"),
+      textColumn("Message", ".message"),
     ],
   ],
 ]);
