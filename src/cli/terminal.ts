@@ -28,7 +28,9 @@ export function tell(text: string): void {
 }
 
 export const readableLog: LogSink = (level, message, fields) => {
-  const details = Object.entries(fields).map(([name, value]) => ` ${name}=${messageOf(value)}`);
+  const details = Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => ` ${name}=${messageOf(value)}`);
   tell(
     `${new Date().toTimeString().slice(0, 8)} ${level === "info" ? "" : `${level}: `}${message}${details.join("")}`,
   );

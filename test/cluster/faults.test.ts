@@ -1,8 +1,11 @@
 import { once } from "node:events";
+import { rmSync, statfsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { connect } from "node:tls";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { SYSTEM_NAMESPACE } from "../../lab/allocator.ts";
+import { collectionRoute } from "../../src/kubernetes/client/routes.ts";
 import { AllocationPolicies, Fleets, Secrets } from "../../src/resources/kinds.ts";
 import { fromFleet, restAllocator } from "../support/allocator-clients.ts";
 import { Cluster, SEATS, seatOf, steadyLoad, takeSeat, testGame } from "../support/cluster.ts";
@@ -11,6 +14,7 @@ import { tell } from "../support/player.ts";
 import { output } from "../support/run.ts";
 
 const API_OUTAGE_SECONDS = 60;
+const TMPFS = 0x01_02_19_94;
 
 /** Runs `disturb` with a match in play and ten allocations a second, and checks that neither came to harm. */
 async function underLoad(disturb, annotationsFor = (_index) => ({})) {
@@ -72,6 +76,33 @@ test("nor does killing the API server and keeping it away for a minute", { timeo
       .toBeDefined();
   }),
 );
+
+test("nor does a full disk under etcd", { timeout: 300_000 }, async () => {
+  const ballast = join(process.env.LAB_INSIDE, "etcd/ballast");
+  onTestFinished(() => rmSync(ballast, { force: true }));
+  const errors = await underLoad(async (cluster) => {
+    const { type, bavail, bsize } = statfsSync(dirname(ballast));
+    expect(type, "start the cluster with LAB_ETCD_DISK").toBe(TMPFS);
+    await output(["fallocate", "--length", String(bavail * bsize), ballast]);
+    // etcd has set some room aside.
+    const large = {
+      metadata: { namespace: "default", generateName: "large-", labels: { large: "yes" } },
+      stringData: { text: "x".repeat(1e6) },
+    };
+    const send = () =>
+      cluster.store.client.request({
+        ...collectionRoute(Secrets, "default"),
+        method: "POST",
+        body: large,
+        timeoutMs: 5000,
+      });
+    await expect.poll(() => send().catch(() => "refused"), { timeout: 90_000, interval: 1 }).toBe("refused");
+    await pause(10_000);
+    rmSync(ballast);
+    await expect.poll(() => cluster.kubectl("delete secrets -l large"), { timeout: 120_000 }).toBeDefined();
+  });
+  expect(errors.filter((text) => !text.includes("UNAVAILABLE"))).toEqual([]);
+});
 
 test("an upgrade with a changed gate, and its rollback, fail no request", { timeout: 300_000 }, async () => {
   const errors = await underLoad(async (cluster) => {

@@ -186,3 +186,15 @@ test("a backup of a running machine restores into another, and over a running on
   await first.until("arena", "Ready", 1);
   expect((await first.get(GameServers, match.gameServerName)).status.state).toBe("Allocated");
 });
+
+test("a refused object of a backup is named with its file, and the others are restored", async () => {
+  const machine = await Machine.start();
+  const file = join(scratchFolder(), "backup.json");
+  const secret = (name, namespace) => ({ apiVersion: "v1", kind: "Secret", metadata: { name, namespace } });
+  writeFileSync(file, JSON.stringify({ items: [secret("lost", "absent"), secret("kept", "default")] }));
+  expect(await machine.cli("restore", file)).toMatchObject({
+    code: 1,
+    stdout: "secret/kept created\n",
+    stderr: expect.stringContaining(`${file}: items[0]: namespaces "absent" not found`),
+  });
+});

@@ -5,7 +5,7 @@ import type { Store } from "../../control/store.ts";
 import { dataFolder } from "../../local/data-folder.ts";
 import { writePrivate } from "../../local/private-files.ts";
 import { LOGS_SECRET } from "../../postmortems/last-logs.ts";
-import { ignoreNotFound, isConflict } from "../../resources/api-error.ts";
+import { ApiError, ignoreNotFound } from "../../resources/api-error.ts";
 import { Annotation } from "../../resources/names.ts";
 import {
   AllocationPolicies,
@@ -20,9 +20,10 @@ import {
 import { controllerOf, isDeleting, type KubeObject } from "../../resources/meta.ts";
 import { isRecord, parseJson, stringifyJson } from "../../support/json.ts";
 import { messageOf } from "../../support/log.ts";
+import { despiteConflicts } from "../conflicts.ts";
 import { connect } from "../session.ts";
 import { labelOf } from "../targets.ts";
-import { plural, print } from "../terminal.ts";
+import { plural, print, tell } from "../terminal.ts";
 
 /** In an order in which they can be created. */
 const KINDS: Kind[] = [
@@ -34,7 +35,6 @@ const KINDS: Kind[] = [
   GameServers,
   FleetAutoscalers,
 ];
-const ATTEMPTS_MAX = 10;
 
 function isDeclared(object: KubeObject): boolean {
   const { name, annotations } = object.metadata;
@@ -64,8 +64,17 @@ export async function restore(file: string, { dataDir }: { dataDir?: string }): 
     throw new Error(`${file}: ${messageOf(error)}; nothing was restored`);
   });
   const { store } = await connect({ dataDir: dataFolder(dataDir).root });
-  for (const { kind, object } of objects)
-    print(`${labelOf(kind, object.metadata.name)} ${await put(store, kind, object)}`);
+  let refusals = 0;
+  for (const [i, { kind, object }] of objects.entries()) {
+    try {
+      print(`${labelOf(kind, object.metadata.name)} ${await put(store, kind, object)}`);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      refusals++;
+      tell(`${file}: items[${i}]: ${error.message}`);
+    }
+  }
+  if (refusals > 0) throw new Error(`${plural(refusals, "object")} refused; the others were restored`);
 }
 
 async function readBackup(file: string) {
@@ -78,15 +87,12 @@ async function readBackup(file: string) {
   });
 }
 
-async function put(store: Store, kind: Kind, object: KubeObject, attempt = 1): Promise<string> {
-  const known = await store.get(kind, object.metadata).catch(ignoreNotFound);
-  if (!known) return store.create(kind, object).then(() => "created");
-  if (kind === GameServers) return "kept, as it is running";
-  return store.update(kind, { ...object, metadata: { ...known.metadata, ...object.metadata } }).then(
-    () => "restored",
-    (error) =>
-      isConflict(error) && attempt < ATTEMPTS_MAX
-        ? put(store, kind, object, attempt + 1)
-        : Promise.reject(error),
-  );
+function put(store: Store, kind: Kind, object: KubeObject): Promise<string> {
+  return despiteConflicts(async () => {
+    const known = await store.get(kind, object.metadata).catch(ignoreNotFound);
+    if (!known) return store.create(kind, object).then(() => "created");
+    if (kind === GameServers) return "kept, as it is running";
+    await store.update(kind, { ...object, metadata: { ...known.metadata, ...object.metadata } });
+    return "restored";
+  });
 }

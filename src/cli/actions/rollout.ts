@@ -1,9 +1,9 @@
 import { setsOfFleet } from "../../fleets/sets-of-fleet.ts";
 import type { Fleet, GameServerTemplate } from "../../resources/fleet.ts";
-import { isConflict } from "../../resources/api-error.ts";
 import { Fleets, GameServerSets } from "../../resources/kinds.ts";
 import { Annotation, Label } from "../../resources/names.ts";
 import { parseJson } from "../../support/json.ts";
+import { despiteConflicts } from "../conflicts.ts";
 import { showFilling } from "../fill.ts";
 import type { ApiOptions, WaitOptions } from "../options.ts";
 import { connect, type Session } from "../session.ts";
@@ -11,8 +11,6 @@ import { labelOf, parseOneTarget } from "../targets.ts";
 import { print } from "../terminal.ts";
 
 type Options = ApiOptions & WaitOptions;
-
-const ATTEMPTS_MAX = 10;
 
 export async function status(words: string[], options: Options): Promise<void> {
   const { name } = parseOneTarget(words, [Fleets]);
@@ -58,17 +56,11 @@ async function changeTemplate(
   const { name } = parseOneTarget(words, [Fleets]);
   const session = await connect(options);
   const { store, namespace } = session;
-  for (let attempt = 1; ; attempt++) {
+  const changed = await despiteConflicts(async () => {
     const fleet = await store.get(Fleets, { namespace, name });
     const template = await change(fleet, session);
-    const changed = await store
-      .update(Fleets, { ...fleet, spec: { ...fleet.spec, template } })
-      .catch((error) => {
-        // A busy Fleet's status changes all the time.
-        if (!isConflict(error) || attempt === ATTEMPTS_MAX) throw error;
-      });
-    if (!changed) continue;
-    print(`${labelOf(Fleets, name)} ${done}`);
-    return showFilling(session, [changed], options);
-  }
+    return store.update(Fleets, { ...fleet, spec: { ...fleet.spec, template } });
+  });
+  print(`${labelOf(Fleets, name)} ${done}`);
+  await showFilling(session, [changed], options);
 }

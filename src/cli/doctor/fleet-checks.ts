@@ -34,7 +34,7 @@ export const ports: Check = function* ({ settings, fleets, autoscalers, nodes })
 export const stalledFleets: Check = function* ({ fleets }) {
   const stalled = fleets.filter((fleet) => progressOf(fleet).obstacle);
   for (const fleet of stalled) yield fault(`${keyOf(fleet.metadata)}: ${progressOf(fleet).obstacle}`);
-  if (stalled.length === 0) yield ok(`none of ${plural(fleets.length, "fleet")} is stalled`);
+  if (stalled.length === 0) yield ok("no fleet is stalled");
 };
 
 /** What would differ once Regatta has replaced Agones. */
