@@ -41,12 +41,17 @@ export async function runBridge(options: RoleOptions): Promise<void> {
   log.info("the bridge is serving");
 
   const successors = [`${Label.role}=controller`, `multicluster.${Label.role}=allocator`];
-  const relieved = Promise.all(successors.map((selector) => untilServing(context, namespace, selector)));
-  const isRelieved = await Promise.race([relieved.then(() => true), terminated.then(() => false)]);
+  let isRelieved = false;
+  void Promise.all(successors.map((selector) => untilServing(context, namespace, selector))).then(() => {
+    isRelieved = true;
+    // A Pod that is told to stop leaves its Service at once, and one that is only unready after several probes.
+    return context.store.patch(Deployments, { namespace, name: NAME }, { spec: { replicas: 0 } });
+  });
+
+  await terminated;
   await role.drain();
   await Promise.all(ports.map((port) => port.close(CLOSE_GRACE_MS)));
   if (isRelieved) await remove();
-  await terminated;
 }
 
 /** The first of its objects to go takes its rights along, so one is made the owner of the rest. */
