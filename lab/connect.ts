@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Source } from "../src/control/follow.ts";
-import { kubeconfigConnection } from "../src/kubernetes/client/kubeconfig.ts";
-import { KubernetesStore } from "../src/kubernetes/client/store.ts";
+import { kubeconfigConnection } from "../src/api-client/kubeconfig.ts";
+import { KubernetesStore } from "../src/api-client/store.ts";
 import { systemClock } from "../src/support/clock.ts";
 import { createLog } from "../src/support/log.ts";
 

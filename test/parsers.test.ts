@@ -5,7 +5,7 @@ import { AllocationRequestSchema } from "../src/allocation/generated/allocation_
 import { jsonPatch } from "../src/local/api/json-patch.ts";
 import { decodeProtobuf } from "../src/local/api/protobuf.ts";
 import { strategicPatch } from "../src/local/api/strategic-patch.ts";
-import { matcherFor } from "../src/local/store/selectors.ts";
+import { matcherFor } from "../src/control/selectors.ts";
 import { parseCron } from "../src/resources/cron.ts";
 import { parseGates } from "../src/resources/gates.ts";
 import { readManifest } from "../src/resources/manifest.ts";

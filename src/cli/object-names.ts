@@ -1,5 +1,5 @@
 // The kinds and names that shell completion offers.
-import { collectionRoute } from "../kubernetes/client/routes.ts";
+import { collectionRoute } from "../api-client/routes.ts";
 import { Fleets, GameServers, type Kind, Namespaces } from "../resources/kinds.ts";
 import type { KubeObject } from "../resources/meta.ts";
 import type { ApiOptions } from "./options.ts";

@@ -1,7 +1,7 @@
 // Allocation rate and latency, from the allocators' own metrics.
-import type { ApiClient } from "../kubernetes/client/client.ts";
-import { readText } from "../kubernetes/client/replies.ts";
-import type { KubernetesStore } from "../kubernetes/client/store.ts";
+import type { ApiClient } from "../api-client/client.ts";
+import { readText } from "../api-client/replies.ts";
+import type { KubernetesStore } from "../api-client/store.ts";
 import { PROCESS_METRICS } from "../metrics/definitions.ts";
 import { Pods } from "../resources/kinds.ts";
 import type { AllocationView } from "./views.ts";

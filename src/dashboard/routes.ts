@@ -1,6 +1,6 @@
 // What a logged-in page may ask for. It can do no more with the user's credentials than is listed here.
 import { Readable } from "node:stream";
-import { collectionRoute, objectRoute } from "../kubernetes/client/routes.ts";
+import { collectionRoute, objectRoute } from "../api-client/routes.ts";
 import { LastLogs } from "../postmortems/last-logs.ts";
 import type { GameServerAllocation } from "../resources/allocation.ts";
 import { notFound } from "../resources/api-error.ts";

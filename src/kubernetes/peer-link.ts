@@ -9,7 +9,7 @@ import { UnansweredError } from "../rpc/grpc-client.ts";
 import { Code, RpcError } from "../rpc/status.ts";
 import { parseJson, stringifyJson } from "../support/json.ts";
 import { messageOf } from "../support/log.ts";
-import { readLines } from "./client/replies.ts";
+import { readLines } from "../api-client/replies.ts";
 
 /** Without a request, it says that the caller has left. */
 type Question = { id: number; request?: GameServerAllocation };

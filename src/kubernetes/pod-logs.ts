@@ -5,9 +5,9 @@ import { ApiError } from "../resources/api-error.ts";
 import type { GameServer } from "../resources/gameserver.ts";
 import { Pods } from "../resources/kinds.ts";
 import { keyOf } from "../resources/meta.ts";
-import type { ApiClient } from "./client/client.ts";
-import { readText } from "./client/replies.ts";
-import { objectRoute } from "./client/routes.ts";
+import type { ApiClient } from "../api-client/client.ts";
+import { readText } from "../api-client/replies.ts";
+import { objectRoute } from "../api-client/routes.ts";
 
 const EXTRA_PREFIX = "x-remote-extra-";
 const READ_BYTES_MAX = 256 * 1024;

@@ -82,13 +82,16 @@ export function spareRoom(status: GameServerStatus, type: Priority["type"], key:
 }
 
 /** So that two processes which allocate in one millisecond can still tell their stamps apart. */
-const FIRST_STAMP_NS = BigInt(Math.floor(Math.random() * 900_000));
-let lastStampNs = 0n;
+const FIRST_STAMP_NS = Math.floor(Math.random() * 900_000);
+const lastStamp = { epochMs: NaN, prefix: "", ns: 0 };
 
 /** A value for `agones.dev/last-allocated`. No two from one process are equal, so watchers see every allocation. */
 export function allocationStamp(epochMs: number): string {
-  const nowNs = BigInt(Math.floor(epochMs)) * 1_000_000n;
-  const sameMillisecond = lastStampNs >= nowNs && lastStampNs < nowNs + 999_999n;
-  lastStampNs = sameMillisecond ? lastStampNs + 1n : nowNs + FIRST_STAMP_NS;
-  return `${new Date(epochMs).toISOString().slice(0, -1)}${String(lastStampNs - nowNs).padStart(6, "0")}Z`;
+  if (Math.floor(epochMs) === lastStamp.epochMs) lastStamp.ns = (lastStamp.ns + 1) % 1_000_000;
+  else {
+    lastStamp.epochMs = Math.floor(epochMs);
+    lastStamp.prefix = new Date(epochMs).toISOString().slice(0, -1);
+    lastStamp.ns = FIRST_STAMP_NS;
+  }
+  return `${lastStamp.prefix}${String(lastStamp.ns).padStart(6, "0")}Z`;
 }

@@ -1,7 +1,7 @@
 // The SDK server in a game's Pod. Every import here is paid for once per game server.
 import { parseArgs } from "node:util";
-import { inClusterConnection } from "../kubernetes/client/in-cluster.ts";
-import { KubernetesStore } from "../kubernetes/client/store.ts";
+import { inClusterConnection } from "../api-client/in-cluster.ts";
+import { KubernetesStore } from "../api-client/store.ts";
 import { parseGates } from "../resources/gates.ts";
 import { SDK_GRPC_PORT, SDK_HTTP_PORT, SIDECAR_PROBE_PORT } from "../resources/names.ts";
 import { parseDuration } from "../support/duration.ts";

@@ -5,7 +5,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { connect } from "node:tls";
 import { expect, onTestFinished, test } from "vitest";
 import { SYSTEM_NAMESPACE } from "../../lab/allocator.ts";
-import { collectionRoute } from "../../src/kubernetes/client/routes.ts";
+import { collectionRoute } from "../../src/api-client/routes.ts";
 import { AllocationPolicies, Fleets, Secrets } from "../../src/resources/kinds.ts";
 import { fromFleet, restAllocator } from "../support/allocator-clients.ts";
 import { Cluster, SEATS, seatOf, steadyLoad, takeSeat, testGame } from "../support/cluster.ts";

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { TOKEN_PATH } from "../../src/gameservers/pod.ts";
-import { KubernetesStore } from "../../src/kubernetes/client/store.ts";
+import { KubernetesStore } from "../../src/api-client/store.ts";
 import { GameServers, Pods } from "../../src/resources/kinds.ts";
 import { fromFleet } from "../support/allocator-clients.ts";
 import { Cluster, testGame } from "../support/cluster.ts";

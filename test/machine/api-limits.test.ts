@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { ApiClient } from "../../src/kubernetes/client/client.ts";
-import { collectionRoute } from "../../src/kubernetes/client/routes.ts";
+import { ApiClient } from "../../src/api-client/client.ts";
+import { collectionRoute } from "../../src/api-client/routes.ts";
 import { serveApi } from "../../src/local/api/server.ts";
 import { keepCredentials } from "../../src/local/credentials.ts";
 import { dataFolder } from "../../src/local/data-folder.ts";

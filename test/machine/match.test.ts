@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { request } from "node:https";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { collectionRoute } from "../../src/kubernetes/client/routes.ts";
+import { collectionRoute } from "../../src/api-client/routes.ts";
 import { AllocatorClient } from "../../src/matchmaking/client.main.ts";
 import { Allocations, Fleets } from "../../src/resources/kinds.ts";
 import { createAuthority, issueCertificate } from "../../src/support/certificates.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Context } from "../../src/control/context.ts";
-import { KubernetesStore } from "../../src/kubernetes/client/store.ts";
+import { KubernetesStore } from "../../src/api-client/store.ts";
 import { startGarbageCollector } from "../../src/local/garbage-collector.ts";
 import { LocalStore } from "../../src/local/store/local-store.ts";
 import { Leases } from "../../src/resources/kinds.ts";

@@ -1,6 +1,6 @@
-import { collectionRoute } from "../../kubernetes/client/routes.ts";
-import { REQUEST_TIMEOUT_MS } from "../../kubernetes/client/client.ts";
-import { parseLabelSelector } from "../../local/store/selectors.ts";
+import { collectionRoute } from "../../api-client/routes.ts";
+import { REQUEST_TIMEOUT_MS } from "../../api-client/client.ts";
+import { parseLabelSelector } from "../../control/selectors.ts";
 import type { Allocated, AllocationSpec, GameServerAllocation } from "../../resources/allocation.ts";
 import { ApiError } from "../../resources/api-error.ts";
 import { Allocations, Fleets, typeOf } from "../../resources/kinds.ts";

@@ -1,4 +1,4 @@
-import { collectionRoute, objectRoute } from "../../kubernetes/client/routes.ts";
+import { collectionRoute, objectRoute } from "../../api-client/routes.ts";
 import { ApiError, ignoreNotFound, isAlreadyExists } from "../../resources/api-error.ts";
 import type { Fleet } from "../../resources/fleet.ts";
 import { Fleets, Namespaces } from "../../resources/kinds.ts";

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { objectRoute } from "../../kubernetes/client/routes.ts";
+import { objectRoute } from "../../api-client/routes.ts";
 import type { GameServer } from "../../resources/gameserver.ts";
 import { Fleets, GameServers, Pods } from "../../resources/kinds.ts";
 import { Label } from "../../resources/names.ts";

@@ -1,4 +1,4 @@
-import { objectRoute } from "../../kubernetes/client/routes.ts";
+import { objectRoute } from "../../api-client/routes.ts";
 import { ApiError } from "../../resources/api-error.ts";
 import { FleetAutoscalers, Fleets } from "../../resources/kinds.ts";
 import { usageError } from "../exit.ts";

@@ -1,6 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import { SecretName } from "../../kubernetes/certificates/secrets.ts";
-import { collectionRoute } from "../../kubernetes/client/routes.ts";
+import { collectionRoute } from "../../api-client/routes.ts";
 import { ignoreNotFound } from "../../resources/api-error.ts";
 import { Allocations, defineKind, Fleets, Secrets, typeOf } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/meta.ts";

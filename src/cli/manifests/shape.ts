@@ -1,6 +1,5 @@
 // What can be said of one manifest without knowing the installation: its type, its fields and its name.
-import { checkObjectMeta } from "../../local/store/metadata.ts";
-import { METADATA_SCHEMA } from "../../local/store/stored-kinds.ts";
+import { checkObjectMeta, METADATA_SCHEMA } from "../../resources/metadata-rules.ts";
 import { ALL_RULES, objectSchema } from "../../resources/admission.ts";
 import { AllocationSpecSchema } from "../../resources/allocation.ts";
 import { conform, type UnknownField } from "../../resources/conform.ts";

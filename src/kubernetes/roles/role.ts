@@ -7,9 +7,9 @@ import type { Settings } from "../../resources/settings.ts";
 import { createProbeServer } from "../../rpc/probe-server.ts";
 import { sleep, systemClock } from "../../support/clock.ts";
 import type { Log } from "../../support/log.ts";
-import { ApiClient } from "../client/client.ts";
-import { inClusterConnection } from "../client/in-cluster.ts";
-import { KubernetesStore, type KubernetesStoreOptions } from "../client/store.ts";
+import { ApiClient } from "../../api-client/client.ts";
+import { inClusterConnection } from "../../api-client/in-cluster.ts";
+import { KubernetesStore, type KubernetesStoreOptions } from "../../api-client/store.ts";
 import type { Config } from "../config.ts";
 
 export interface RoleOptions {

@@ -9,7 +9,7 @@ import { isDryRun } from "../../rpc/api-conventions.ts";
 import { isRecord } from "../../support/json.ts";
 import { checkPreconditions } from "../store/deletion.ts";
 import type { LocalStore } from "../store/local-store.ts";
-import { badRequest } from "../store/refusals.ts";
+import { badRequest } from "../../resources/refusals.ts";
 import type { Exchange } from "./exchange.ts";
 import { scopeOf } from "./reads.ts";
 import type { Target } from "./target.ts";

@@ -3,7 +3,7 @@ import { BODY_BYTES_MAX, parseBody } from "../../resources/request-body.ts";
 import { asApiError, encodeReply } from "../../rpc/api-conventions.ts";
 import { readBytes } from "../../rpc/body.ts";
 import { CancellableCall } from "../../rpc/call.ts";
-import { badRequest } from "../store/refusals.ts";
+import { badRequest } from "../../resources/refusals.ts";
 import { decodeProtobuf, PROTOBUF_TYPE } from "./protobuf.ts";
 
 export const JSON_TYPE = "application/json";

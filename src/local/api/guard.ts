@@ -2,7 +2,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { ApiError } from "../../resources/api-error.ts";
-import { notAllowed } from "../store/refusals.ts";
+import { notAllowed } from "../../resources/refusals.ts";
 
 const digest = (token: string) => createHash("sha256").update(token).digest();
 

@@ -3,7 +3,7 @@ import { ApiError } from "../../resources/api-error.ts";
 import { BODY_BYTES_MAX, parseBody } from "../../resources/request-body.ts";
 import { isRecord, own, parseJson, sameJson, stringifyJson } from "../../support/json.ts";
 import { messageOf } from "../../support/log.ts";
-import { badRequest, tooLarge } from "../store/refusals.ts";
+import { badRequest, tooLarge } from "../../resources/refusals.ts";
 
 const OPERATIONS_MAX = 1000;
 const INDEX = /^(0|[1-9]\d*)$/;

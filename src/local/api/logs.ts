@@ -2,7 +2,7 @@ import type { Pod } from "../../resources/core.ts";
 import { Pods } from "../../resources/kinds.ts";
 import { Annotation, SIDECAR_CONTAINER } from "../../resources/names.ts";
 import type { LocalStore } from "../store/local-store.ts";
-import { badRequest } from "../store/refusals.ts";
+import { badRequest } from "../../resources/refusals.ts";
 import type { Exchange } from "./exchange.ts";
 import type { Target } from "./target.ts";
 

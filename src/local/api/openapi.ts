@@ -1,7 +1,7 @@
 // As much OpenAPI 3 as kubectl reads: schemas for `explain`, and that writes take `fieldValidation`.
 import { groupOf } from "../../resources/kinds.ts";
+import { METADATA_SCHEMA } from "../../resources/metadata-rules.ts";
 import { VERSION } from "../../support/version.ts";
-import { METADATA_SCHEMA } from "../store/stored-kinds.ts";
 import { rootOf, type Served, versionOf } from "./catalogue.ts";
 import { JSON_TYPE } from "./exchange.ts";
 import { JSON_PATCH, MERGE_PATCH } from "./patch.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Listing } from "../../control/store.ts";
 import type { KubeObject } from "../../resources/meta.ts";
-import { badRequest, expired } from "../store/refusals.ts";
+import { badRequest, expired } from "../../resources/refusals.ts";
 
 export interface Page extends Listing<KubeObject> {
   continue?: string;

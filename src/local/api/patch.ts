@@ -1,7 +1,7 @@
 import { rulesFor } from "../../resources/admission.ts";
 import type { Kind } from "../../resources/kinds.ts";
 import { mergePatch } from "../../support/merge-patch.ts";
-import { unsupportedMedia } from "../store/refusals.ts";
+import { unsupportedMedia } from "../../resources/refusals.ts";
 import { jsonPatch } from "./json-patch.ts";
 import { strategicPatch } from "./strategic-patch.ts";
 

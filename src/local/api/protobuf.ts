@@ -3,7 +3,7 @@ import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { ApiError } from "../../resources/api-error.ts";
 import { own } from "../../support/json.ts";
 import { messageOf } from "../../support/log.ts";
-import { badRequest, unsupportedMedia } from "../store/refusals.ts";
+import { badRequest, unsupportedMedia } from "../../resources/refusals.ts";
 
 export const PROTOBUF_TYPE = "application/vnd.kubernetes.protobuf";
 const MAGIC = Buffer.from("k8s\0");

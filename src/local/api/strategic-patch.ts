@@ -1,6 +1,6 @@
 // Kubernetes' strategic merge patch: a merge patch in which some lists are merged by a key, with `$` directives.
 import { isRecord, own } from "../../support/json.ts";
-import { badRequest } from "../store/refusals.ts";
+import { badRequest } from "../../resources/refusals.ts";
 
 /** The merged lists of the core kinds served here, with the field that identifies an item. Others are replaced. */
 const MERGE_KEYS: Readonly<Record<string, string>> = {

@@ -4,7 +4,7 @@ import { isDryRun } from "../../rpc/api-conventions.ts";
 import { isRecord } from "../../support/json.ts";
 import type { Given, WriteOptions } from "../store/gate.ts";
 import type { LocalStore } from "../store/local-store.ts";
-import { badRequest } from "../store/refusals.ts";
+import { badRequest } from "../../resources/refusals.ts";
 import type { Exchange } from "./exchange.ts";
 import { patcherFor } from "./patch.ts";
 import type { Target } from "./target.ts";

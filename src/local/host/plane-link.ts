@@ -1,5 +1,5 @@
 import type { Store } from "../../control/store.ts";
-import { KubernetesStore } from "../../kubernetes/client/store.ts";
+import { KubernetesStore } from "../../api-client/store.ts";
 import { sameJson } from "../../support/json.ts";
 import type { DataFolder } from "../data-folder.ts";
 import { type Orders, readOrders } from "./orders.ts";

@@ -7,7 +7,7 @@ import { Pods } from "../../resources/kinds.ts";
 import { sleep, systemClock } from "../../support/clock.ts";
 import type { ReadLogs } from "../api/logs.ts";
 import type { DataFolder } from "../data-folder.ts";
-import { badRequest } from "../store/refusals.ts";
+import { badRequest } from "../../resources/refusals.ts";
 import { lastLines, LogCursor, logEnding } from "./log-file.ts";
 import { PodFiles } from "./pod-record.ts";
 

@@ -11,8 +11,9 @@ import { Annotation } from "../../resources/names.ts";
 import type { Settings } from "../../resources/settings.ts";
 import { sameJson } from "../../support/json.ts";
 import { admitCore } from "./core-admission.ts";
-import { checkObjectMeta, storedMetadata } from "./metadata.ts";
-import { CORE_RULES, METADATA_SCHEMA } from "./stored-kinds.ts";
+import { checkObjectMeta, METADATA_SCHEMA } from "../../resources/metadata-rules.ts";
+import { storedMetadata } from "./identity.ts";
+import { CORE_RULES } from "./stored-kinds.ts";
 
 export interface GateOptions {
   settings: Settings;

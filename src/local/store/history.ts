@@ -1,8 +1,8 @@
 import type { WatchEvent } from "../../control/store.ts";
 import type { KubeObject } from "../../resources/meta.ts";
 import type { Clock } from "../../support/clock.ts";
-import { expired } from "./refusals.ts";
-import type { Matcher } from "./selectors.ts";
+import { expired } from "../../resources/refusals.ts";
+import type { Matcher } from "../../control/selectors.ts";
 
 export interface Change {
   version: number;

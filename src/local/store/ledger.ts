@@ -6,7 +6,7 @@ import { deferred } from "../../support/deferred.ts";
 import { compare } from "../../support/int64.ts";
 import { messageOf } from "../../support/log.ts";
 import { atVersion, type Change, History } from "./history.ts";
-import { tooLarge } from "./refusals.ts";
+import { tooLarge } from "../../resources/refusals.ts";
 import { Serialised } from "./serialised.ts";
 import { Shelf } from "./shelf.ts";
 import { STORED_KINDS, storedKindOf } from "./stored-kinds.ts";

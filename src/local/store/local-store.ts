@@ -13,9 +13,9 @@ import { Gate, type GateOptions, type Given, type WriteOptions } from "./gate.ts
 import { generateName, newUid } from "./identity.ts";
 import { type Journal, Ledger, type Table } from "./ledger.ts";
 import { mergePatch } from "../../support/merge-patch.ts";
-import { badRequest, expired, notAllowed } from "./refusals.ts";
+import { badRequest, expired, notAllowed } from "../../resources/refusals.ts";
 import { Scheduler } from "./scheduler.ts";
-import { type Matcher, matcherFor } from "./selectors.ts";
+import { type Matcher, matcherFor } from "../../control/selectors.ts";
 
 export interface LocalStoreOptions extends GateOptions {
   clock?: Clock;

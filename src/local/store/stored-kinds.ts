@@ -1,52 +1,8 @@
 // Every kind that one machine stores. Kubernetes' own are checked only as far as Regatta reads them.
 import { ALL_RULES } from "../../resources/admission.ts";
 import { Events, type Kind, Leases, Namespaces, Nodes, Pods, Secrets } from "../../resources/kinds.ts";
+import { flag, listOf, open, text, textMap, whole } from "../../resources/plain-schemas.ts";
 import type { Schema } from "../../resources/schema.ts";
-
-const text: Schema = { type: "string" };
-const flag: Schema = { type: "boolean" };
-const whole: Schema = { type: "integer" };
-const textMap: Schema = { type: "object", additionalProperties: text };
-const listOf = (items: Schema): Schema => ({ type: "array", items });
-const open = (properties: Record<string, Schema> = {}, required?: string[]): Schema => ({
-  type: "object",
-  properties,
-  required,
-  "x-kubernetes-preserve-unknown-fields": true,
-});
-
-export const METADATA_SCHEMA: Schema = {
-  type: "object",
-  description: "The object's name, labels, annotations and owners.",
-  properties: {
-    name: text,
-    generateName: text,
-    namespace: text,
-    uid: text,
-    resourceVersion: text,
-    generation: whole,
-    creationTimestamp: text,
-    deletionTimestamp: text,
-    deletionGracePeriodSeconds: whole,
-    labels: textMap,
-    annotations: textMap,
-    finalizers: listOf(text),
-    ownerReferences: listOf({
-      type: "object",
-      required: ["apiVersion", "kind", "name", "uid"],
-      properties: {
-        apiVersion: text,
-        kind: text,
-        name: text,
-        uid: text,
-        controller: flag,
-        blockOwnerDeletion: flag,
-      },
-    }),
-    managedFields: listOf(open()),
-    selfLink: text,
-  },
-};
 
 export interface CoreRules {
   kind: Kind;

@@ -7,6 +7,7 @@ import type { Gates } from "../../resources/gates.ts";
 import { GameServers, type Kind, typeOf } from "../../resources/kinds.ts";
 import { ManifestError, readDocuments } from "../../resources/manifest.ts";
 import type { KubeObject, Ref } from "../../resources/meta.ts";
+import { text, textMap } from "../../resources/plain-schemas.ts";
 import type { Schema } from "../../resources/schema.ts";
 import { timestamp } from "../../support/clock.ts";
 import { isRecord } from "../../support/json.ts";
@@ -68,8 +69,6 @@ export function builtInServer(gates: Gates, hasRandomUid: boolean): GameServer {
   };
 }
 
-const textMap: Schema = { type: "object", additionalProperties: { type: "string" } };
-const text: Schema = { type: "string" };
 const FILE_SCHEMA: Schema = {
   type: "object",
   properties: {

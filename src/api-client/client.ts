@@ -1,8 +1,8 @@
 import type { ClientRequest, IncomingMessage } from "node:http";
-import { telemetry } from "../../control/telemetry.ts";
-import type { ApiError } from "../../resources/api-error.ts";
-import { sleep, systemClock } from "../../support/clock.ts";
-import { parseJson, stringifyJson } from "../../support/json.ts";
+import { telemetry } from "../control/telemetry.ts";
+import type { ApiError } from "../resources/api-error.ts";
+import { sleep, systemClock } from "../support/clock.ts";
+import { parseJson, stringifyJson } from "../support/json.ts";
 import type { Connection } from "./connection.ts";
 import { errorFromReply, readText } from "./replies.ts";
 import type { Route } from "./routes.ts";

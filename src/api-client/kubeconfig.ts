@@ -2,10 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import type { ExecAuth } from "@kubernetes/client-node/dist/exec_auth.js";
-import { readDocuments } from "../../resources/manifest.ts";
-import { isRecord } from "../../support/json.ts";
-import { messageOf } from "../../support/log.ts";
-import { didYouMean } from "../../support/suggest.ts";
+import { readDocuments } from "../resources/manifest.ts";
+import { isRecord } from "../support/json.ts";
+import { messageOf } from "../support/log.ts";
+import { didYouMean } from "../support/suggest.ts";
 import type { Connection, Credentials } from "./connection.ts";
 
 interface Sections {

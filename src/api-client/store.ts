@@ -1,14 +1,14 @@
-import type { DeleteOptions, Listing, Scope, Store, WatchEvent, WatchOptions } from "../../control/store.ts";
-import { ApiError, type Status } from "../../resources/api-error.ts";
-import { GameServers, GameServerSets, type Kind, typeOf } from "../../resources/kinds.ts";
-import { controllerOf, type Draft, type KubeObject, type Ref } from "../../resources/meta.ts";
-import { systemClock } from "../../support/clock.ts";
-import { parseJson } from "../../support/json.ts";
+import type { DeleteOptions, Listing, Scope, Store, WatchEvent, WatchOptions } from "../control/store.ts";
+import { ApiError, type Status } from "../resources/api-error.ts";
+import { GameServers, GameServerSets, type Kind, typeOf } from "../resources/kinds.ts";
+import { controllerOf, type Draft, type KubeObject, type Ref } from "../resources/meta.ts";
+import { systemClock } from "../support/clock.ts";
+import { parseJson } from "../support/json.ts";
 import { ApiClient, type ApiRequest, REQUEST_TIMEOUT_MS } from "./client.ts";
 import type { Connection } from "./connection.ts";
 import { errorFromStatus, readLines } from "./replies.ts";
 import { collectionRoute, objectRoute } from "./routes.ts";
-import { WriteSlots } from "../../control/write-slots.ts";
+import { WriteSlots } from "../control/write-slots.ts";
 
 const DEFAULTS = {
   requestTimeoutMs: REQUEST_TIMEOUT_MS,

@@ -1,8 +1,8 @@
 // Reading what an API server sends back.
 import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Readable } from "node:stream";
-import { ApiError, type Status } from "../../resources/api-error.ts";
-import { isRecord, parseJson } from "../../support/json.ts";
+import { ApiError, type Status } from "../resources/api-error.ts";
+import { isRecord, parseJson } from "../support/json.ts";
 
 /** A page of a list, with room to spare. */
 const BODY_BYTES_MAX = 256 * 1024 * 1024;

@@ -2,8 +2,8 @@ import http, { type ClientRequest, type OutgoingHttpHeaders } from "node:http";
 import https from "node:https";
 import { createSecureContext } from "node:tls";
 import { urlToHttpOptions } from "node:url";
-import { sameJson } from "../../support/json.ts";
-import { VERSION } from "../../support/version.ts";
+import { sameJson } from "../support/json.ts";
+import { VERSION } from "../support/version.ts";
 import type { Connection, Credentials } from "./connection.ts";
 
 /** The kubelet replaces a token long before it expires. */

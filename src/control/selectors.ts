@@ -1,9 +1,9 @@
 // Kubernetes' query syntax for label and field selectors.
-import type { Scope } from "../../control/store.ts";
-import { keyFault, labelValueFault, meets, type Requirement } from "../../resources/labels.ts";
-import type { KubeObject } from "../../resources/meta.ts";
-import { fieldReader } from "../../support/field-path.ts";
-import { badRequest } from "./refusals.ts";
+import type { Scope } from "./store.ts";
+import { keyFault, labelValueFault, meets, type Requirement } from "../resources/labels.ts";
+import type { KubeObject } from "../resources/meta.ts";
+import { fieldReader } from "../support/field-path.ts";
+import { badRequest } from "../resources/refusals.ts";
 
 export type Matcher = (object: KubeObject) => boolean;
 

@@ -1,4 +1,4 @@
-import { ApiError } from "../../resources/api-error.ts";
+import { ApiError } from "./api-error.ts";
 
 export const badRequest = (message: string) => new ApiError(400, "BadRequest", message);
 export const notAllowed = (message: string) => new ApiError(403, "Forbidden", message);

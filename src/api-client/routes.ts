@@ -1,6 +1,6 @@
-import { ApiError } from "../../resources/api-error.ts";
-import type { Kind } from "../../resources/kinds.ts";
-import type { Ref } from "../../resources/meta.ts";
+import { ApiError } from "../resources/api-error.ts";
+import type { Kind } from "../resources/kinds.ts";
+import type { Ref } from "../resources/meta.ts";
 
 export interface Route {
   path: string;

@@ -1,16 +1,44 @@
-// What is checked and kept of `metadata`, for every kind alike.
-import type { Cause } from "../../resources/api-error.ts";
-import { forbidden, invalidValue, required } from "../../resources/causes.ts";
-import { type Kind, Namespaces } from "../../resources/kinds.ts";
-import {
-  checkAnnotations,
-  checkLabels,
-  isSubdomain,
-  keyFault,
-  LABEL_LENGTH_MAX,
-} from "../../resources/labels.ts";
-import type { ObjectMeta } from "../../resources/meta.ts";
-import { unlessEmpty } from "../../support/json.ts";
+// What is checked of `metadata`, for every kind alike.
+import type { Cause } from "./api-error.ts";
+import { forbidden, invalidValue, required } from "./causes.ts";
+import { type Kind, Namespaces } from "./kinds.ts";
+import { checkAnnotations, checkLabels, isSubdomain, keyFault, LABEL_LENGTH_MAX } from "./labels.ts";
+import type { ObjectMeta } from "./meta.ts";
+import { flag, listOf, open, text, textMap, whole } from "./plain-schemas.ts";
+import type { Schema } from "./schema.ts";
+
+export const METADATA_SCHEMA: Schema = {
+  type: "object",
+  description: "The object's name, labels, annotations and owners.",
+  properties: {
+    name: text,
+    generateName: text,
+    namespace: text,
+    uid: text,
+    resourceVersion: text,
+    generation: whole,
+    creationTimestamp: text,
+    deletionTimestamp: text,
+    deletionGracePeriodSeconds: whole,
+    labels: textMap,
+    annotations: textMap,
+    finalizers: listOf(text),
+    ownerReferences: listOf({
+      type: "object",
+      required: ["apiVersion", "kind", "name", "uid"],
+      properties: {
+        apiVersion: text,
+        kind: text,
+        name: text,
+        uid: text,
+        controller: flag,
+        blockOwnerDeletion: flag,
+      },
+    }),
+    managedFields: listOf(open()),
+    selfLink: text,
+  },
+};
 
 const NAME_RULE = "must consist of lower case alphanumeric characters";
 const ENDS_RULE = "and must start and end with an alphanumeric character";
@@ -57,23 +85,4 @@ export function* checkObjectMeta(kind: Kind, given: Partial<ObjectMeta>, old?: O
       "Only one reference can have Controller set to true",
     );
   }
-}
-
-/** The store's own fields from `identity`, and from `given` those that a client may set. */
-export function storedMetadata(identity: ObjectMeta, given: Partial<ObjectMeta>): ObjectMeta {
-  return {
-    name: identity.name,
-    generateName: identity.generateName,
-    namespace: identity.namespace,
-    uid: identity.uid,
-    resourceVersion: identity.resourceVersion,
-    generation: identity.generation,
-    creationTimestamp: identity.creationTimestamp,
-    deletionTimestamp: identity.deletionTimestamp,
-    deletionGracePeriodSeconds: identity.deletionGracePeriodSeconds,
-    labels: unlessEmpty(given.labels),
-    annotations: unlessEmpty(given.annotations),
-    ownerReferences: unlessEmpty(given.ownerReferences),
-    finalizers: unlessEmpty(given.finalizers),
-  };
 }
