@@ -39,7 +39,8 @@ affinity:
 name: agones-{{ .role }}
 image: {{ include "regatta.image" .root | quote }}
 imagePullPolicy: {{ .root.Values.regatta.image.pullPolicy }}
-command: [node, /app/dist/roles.js, {{ .task | default .role }}]
+# Left to itself, V8 doubles its young generation for as long as there is work, which looks like a leak.
+command: [node, --max-semi-space-size=8, /app/dist/roles.js, {{ .task | default .role }}]
 securityContext:
   allowPrivilegeEscalation: false
   readOnlyRootFilesystem: true
