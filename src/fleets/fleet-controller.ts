@@ -6,13 +6,14 @@ import type { Mirror } from "../control/mirror.ts";
 import { type Outcome, SETTLED, WorkQueue } from "../control/work-queue.ts";
 import { fleetKeyOf } from "../gameservers/server-indexes.ts";
 import type { Fleet, GameServerSet } from "../resources/fleet.ts";
+import type { GameServer } from "../resources/gameserver.ts";
 import { Fleets, GameServers, GameServerSets } from "../resources/kinds.ts";
 import { isDeleting, keyOf, withMetadata } from "../resources/meta.ts";
 import { add, type Int64 } from "../support/int64.ts";
 import { sameJson } from "../support/json.ts";
 import { messageOf } from "../support/log.ts";
 import type { Obstacle } from "./conditions.ts";
-import { membersBySet } from "./members.ts";
+import { membersBySet, ownerOfStray } from "./members.ts";
 import { newSet, undoAnnotation } from "./new-objects.ts";
 import { planRollout, type SetSize } from "./rollout.ts";
 import { setsOfFleet } from "./sets-of-fleet.ts";
@@ -32,7 +33,8 @@ export class FleetController {
   readonly #fleets: Mirror<Fleet>;
   readonly #sets: Mirror<GameServerSet>;
   readonly #setsByFleet: Index<GameServerSet>;
-  readonly #membersOf: ReturnType<typeof membersBySet>;
+  readonly #straysOf: Index<GameServer>;
+ readonly #membersOf: ReturnType<typeof membersBySet>;
   readonly #queue: WorkQueue;
   readonly #status: StatusWriter<Fleet>;
   readonly #record: Recorder;
@@ -42,7 +44,8 @@ export class FleetController {
     this.#fleets = context.mirror(Fleets);
     this.#sets = context.mirror(GameServerSets);
     this.#setsByFleet = this.#sets.index(fleetKeyOf);
-    this.#membersOf = context.shared(membersBySet);
+    this.#straysOf = context.mirror(GameServers).index((server) => ownerOfStray(server)?.uid);
+ this.#membersOf = context.shared(membersBySet);
     this.#record = context.events.recorder("fleet-controller");
     this.#queue = new WorkQueue(context, {
       name: "fleets",
@@ -60,6 +63,11 @@ export class FleetController {
       this.#queue.add(key);
     });
     this.#sets.subscribe(onAnyChange((set) => this.#queue.add(fleetKeyOf(set) ?? "")));
+    this.context.mirror(GameServers).subscribe((before) => {
+      const owner = before && ownerOfStray(before);
+      const set = owner && this.#sets.get(keyOf({ namespace: before.metadata.namespace, name: owner.name }));
+      if (set) this.#queue.add(fleetKeyOf(set) ?? "");
+    });
     this.context.mirror(GameServers).subscribe((before, after) => {
       if (!before || after?.status.state !== "Allocated" || before.status.state === "Allocated") return;
       const key = fleetKeyOf(after) ?? "";
@@ -139,12 +147,10 @@ export class FleetController {
   async #updateOld(fleet: Fleet, set: GameServerSet, replicas: number): Promise<void> {
     const { metadata, spec, status } = set;
     const members = this.#membersOf(set);
-    // Both the cache and the set's own controller must call it empty.
+    // Deleting a set ends all of its servers, so both the cache and the set's own controller must call it empty.
     const isReportedEmpty = status?.replicas === 0 && status.observedGeneration === metadata.generation;
-    if (spec.replicas === 0 && isReportedEmpty && members.size + members.leaving === 0) {
-      // A server that has been labelled out of the set is still owned by it, and may hold a match.
-      const preconditions = { resourceVersion: metadata.resourceVersion };
-      await this.#sets.delete(set, { preconditions, propagationPolicy: "Orphan" });
+    if (spec.replicas === 0 && isReportedEmpty && members.size + members.leaving + this.#straysOf(metadata.uid).size === 0) {
+      await this.#sets.delete(set, { preconditions: { resourceVersion: metadata.resourceVersion } });
       this.#record(
         fleet,
         normal("DeletingGameServerSet", `Deleting inactive GameServerSet ${metadata.name}`),

@@ -1,7 +1,7 @@
 import type { Context } from "../control/context.ts";
 import type { GameServer } from "../resources/gameserver.ts";
 import { GameServers, GameServerSets } from "../resources/kinds.ts";
-import { controllerOf, keyOf, type KubeObject } from "../resources/meta.ts";
+import { controllerOf, keyOf, type KubeObject, type OwnerReference } from "../resources/meta.ts";
 import { Annotation, Label } from "../resources/names.ts";
 import { isBeforeReady, isInUse, isLeaving, isLive } from "../resources/states.ts";
 import { TotalsByKey } from "./totals.ts";
@@ -68,6 +68,11 @@ export function setOf(server: GameServer | undefined): { uid: string; key: strin
   if (owner?.kind !== GameServerSets.kind || server?.metadata.labels?.[Label.set] !== owner.name)
     return undefined;
   return { uid: owner.uid, key: keyOf({ namespace: server.metadata.namespace, name: owner.name }) };
+}
+
+/** A stray has been labelled out of its set. It is no member, but would still be deleted along with the set. */
+export function ownerOfStray(server: GameServer): OwnerReference | undefined {
+  return setOf(server) ? undefined : controllerOf(server);
 }
 
 /** For `context.shared`. */

@@ -292,7 +292,7 @@ test("a set without scheduling scales down as Packed", async () => {
   expect(Object.values(world.perNode())).toEqual([3]);
 });
 
-test("a match that was labelled out of its set outlives the set", async () => {
+test("a match that was labelled out of its set keeps that set until it ends", async () => {
   const world = await World.start();
   await world.fleet("arena", 2);
   const { gameServerName } = await world.allocate("arena");
@@ -301,8 +301,10 @@ test("a match that was labelled out of its set outlives the set", async () => {
   });
   await world.setImage("arena", "v2");
   await world.pass(20_000);
-  expect(await setsOf(world)).toHaveLength(1);
   expect(world.census()).toEqual({ "v1 Allocated": 1, "v2 Ready": 2 });
+  await world.finish(world.game(gameServerName).sdk.shutdown());
+  await world.pass(3000);
+  expect(await setsOf(world)).toHaveLength(1);
 });
 
 test("deleting a Fleet leaves another's counts in the metrics alone", async () => {
