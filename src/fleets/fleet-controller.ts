@@ -34,7 +34,7 @@ export class FleetController {
   readonly #sets: Mirror<GameServerSet>;
   readonly #setsByFleet: Index<GameServerSet>;
   readonly #straysOf: Index<GameServer>;
- readonly #membersOf: ReturnType<typeof membersBySet>;
+  readonly #membersOf: ReturnType<typeof membersBySet>;
   readonly #queue: WorkQueue;
   readonly #status: StatusWriter<Fleet>;
   readonly #record: Recorder;
@@ -45,7 +45,7 @@ export class FleetController {
     this.#sets = context.mirror(GameServerSets);
     this.#setsByFleet = this.#sets.index(fleetKeyOf);
     this.#straysOf = context.mirror(GameServers).index((server) => ownerOfStray(server)?.uid);
- this.#membersOf = context.shared(membersBySet);
+    this.#membersOf = context.shared(membersBySet);
     this.#record = context.events.recorder("fleet-controller");
     this.#queue = new WorkQueue(context, {
       name: "fleets",
@@ -149,7 +149,11 @@ export class FleetController {
     const members = this.#membersOf(set);
     // Deleting a set ends all of its servers, so both the cache and the set's own controller must call it empty.
     const isReportedEmpty = status?.replicas === 0 && status.observedGeneration === metadata.generation;
-    if (spec.replicas === 0 && isReportedEmpty && members.size + members.leaving + this.#straysOf(metadata.uid).size === 0) {
+    if (
+      spec.replicas === 0 &&
+      isReportedEmpty &&
+      members.size + members.leaving + this.#straysOf(metadata.uid).size === 0
+    ) {
       await this.#sets.delete(set, { preconditions: { resourceVersion: metadata.resourceVersion } });
       this.#record(
         fleet,

@@ -19,7 +19,7 @@ test.each(Array.from({ length: SEEDS / BATCH }, (_, i) => i * BATCH + 1))(
 test.each([
   [8, "an unanswered write that a later allocation has covered"],
   [1022, "a stale Pod that replaces a lost match's"],
-[5103, "a stale create that lands while its set is being deleted"],
+  [5103, "a stale create that lands while its set is being deleted"],
 ])("seed %i: %s", async (seed) => {
   expect((await runChaos(seed)).matches).toBeGreaterThan(0);
 });

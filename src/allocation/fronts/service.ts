@@ -19,6 +19,7 @@ import {
 } from "../generated/allocation_pb.ts";
 import { Health, HealthCheckResponse_ServingStatus as Serving } from "../generated/health_pb.ts";
 import { responseFromStatus, specFromRequest } from "./proto.ts";
+import { takingTurns } from "./turns.ts";
 
 export interface ServiceOptions {
   allocate: Allocate;
@@ -30,6 +31,7 @@ export interface ServiceOptions {
 }
 
 export const REQUEST_BYTES_MAX = 1024 * 1024;
+const REQUESTS_PER_TURN = 12;
 const REST_PATH = "/gameserverallocation";
 
 const UNALLOCATED_CODES: Readonly<Record<number, number>> = {
@@ -51,7 +53,10 @@ export function allocationService(options: ServiceOptions): Pick<SharedPortOptio
   const { allocate, settings, unallocatedStatusCode = 429, stopping } = options;
   const unallocatedCode = UNALLOCATED_CODES[unallocatedStatusCode] ?? Code.ResourceExhausted;
 
+  const turn = takingTurns(REQUESTS_PER_TURN);
+
   async function answer(request: AllocationRequest, call: Call) {
+    await turn();
     const status = await allocate(admitted(request, settings), call);
     if (status.state === "Allocated") return responseFromStatus(status);
     const code = status.state === "Contention" ? Code.Aborted : unallocatedCode;
