@@ -11,7 +11,7 @@ import { fromFleet, restAllocator } from "../support/allocator-clients.ts";
 import { Cluster, SEATS, seatOf, steadyLoad, takeSeat, testGame } from "../support/cluster.ts";
 import { gameSpec, Machine, TINY_GAME } from "../support/machine.ts";
 import { tell } from "../support/player.ts";
-import { output } from "../support/run.ts";
+import { output, run } from "../support/run.ts";
 
 const API_OUTAGE_SECONDS = 60;
 const TMPFS = 0x01_02_19_94;
@@ -81,9 +81,8 @@ test("nor does a full disk under etcd", { timeout: 300_000 }, async () => {
   const ballast = join(process.env.LAB_INSIDE, "etcd/ballast");
   onTestFinished(() => rmSync(ballast, { force: true }));
   const errors = await underLoad(async (cluster) => {
-    const { type, bavail, bsize } = statfsSync(dirname(ballast));
-    expect(type, "start the cluster with LAB_ETCD_DISK").toBe(TMPFS);
-    await output(["fallocate", "--length", String(bavail * bsize), ballast]);
+    expect(statfsSync(dirname(ballast)).type, "start the cluster with LAB_ETCD_DISK").toBe(TMPFS);
+    expect((await run(["cp", "/dev/zero", ballast])).stderr).toContain("No space left");
     // etcd has set some room aside.
     const large = {
       metadata: { namespace: "default", generateName: "large-", labels: { large: "yes" } },

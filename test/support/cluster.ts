@@ -7,7 +7,7 @@ import { kubeconfigConnection } from "../../src/api-client/kubeconfig.ts";
 import { KubernetesStore } from "../../src/api-client/store.ts";
 import { Services } from "../../src/kubernetes/kinds.ts";
 import { Fleets, GameServers, Leases, Pods } from "../../src/resources/kinds.ts";
-import { grpcAllocator, restAllocator } from "./allocator-clients.ts";
+import { fromFleet, grpcAllocator, restAllocator } from "./allocator-clients.ts";
 import { Installation } from "./machine.ts";
 import { output, REGATTA, run } from "./run.ts";
 
@@ -37,6 +37,8 @@ export class Cluster extends Installation {
     cluster.grpc = grpcAllocator(cluster.endpoint, cluster.tls, "agones-allocator");
     cluster.rest = restAllocator(cluster.endpoint, cluster.tls);
     onTestFinished(() => cluster.clear(), 180_000);
+    // After an earlier test's outage, Kubernetes takes a while to lead the Service to its Pods again.
+    await expect.poll(async () => (await cluster.rest(fromFleet("absent"))).status, { timeout: 120_000 }).toBe(429);
     return cluster;
   }
 
