@@ -118,8 +118,9 @@ class Chaos {
   async finishMatch(name, stamp) {
     const game = this.world.game(name);
     if (!game) return;
-    // A game acts on what its watch has shown it.
-    if ((await game.sdk.stored()).metadata.annotations[STAMP] !== stamp)
+    // A game acts on what its watch has shown it. One whose node is lost first is never shown anything.
+    const seen = await Promise.race([game.sdk.stored(), sleep(this.world.clock, ANSWER_TIMEOUT_MS)]);
+    if (seen?.metadata.annotations[STAMP] !== stamp)
       return this.later(500, () => this.finishMatch(name, stamp));
     const reuses = this.world.random() < 0.6;
     (reuses ? this.mayReset : this.mayEnd).add(name);

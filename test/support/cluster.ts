@@ -38,7 +38,9 @@ export class Cluster extends Installation {
     cluster.rest = restAllocator(cluster.endpoint, cluster.tls);
     onTestFinished(() => cluster.clear(), 180_000);
     // After an earlier test's outage, Kubernetes takes a while to lead the Service to its Pods again.
-    await expect.poll(async () => (await cluster.rest(fromFleet("absent"))).status, { timeout: 120_000 }).toBe(429);
+    await expect
+      .poll(async () => (await cluster.rest(fromFleet("absent"))).status, { timeout: 120_000 })
+      .toBe(429);
     return cluster;
   }
 
