@@ -8,7 +8,8 @@ import { fleetKeyOf } from "../gameservers/server-indexes.ts";
 import type { Fleet, GameServerSet } from "../resources/fleet.ts";
 import type { GameServer } from "../resources/gameserver.ts";
 import { Fleets, GameServers, GameServerSets } from "../resources/kinds.ts";
-import { isDeleting, keyOf, withMetadata } from "../resources/meta.ts";
+import { controllerOf, isDeleting, keyOf, withMetadata } from "../resources/meta.ts";
+import { Label } from "../resources/names.ts";
 import { add, type Int64 } from "../support/int64.ts";
 import { sameJson } from "../support/json.ts";
 import { messageOf } from "../support/log.ts";
@@ -154,6 +155,7 @@ export class FleetController {
       isReportedEmpty &&
       members.size + members.leaving + this.#straysOf(metadata.uid).size === 0
     ) {
+      if (await this.#hasStoredServers(set)) return;
       await this.#sets.delete(set, { preconditions: { resourceVersion: metadata.resourceVersion } });
       this.#record(
         fleet,
@@ -163,6 +165,17 @@ export class FleetController {
       const { allocationOverflow } = fleet.spec;
       await this.#update(fleet, set, { ...set, spec: { ...spec, replicas, allocationOverflow } }, "inactive");
     }
+  }
+
+  /** A cache that lags may not know what an earlier leader has created. Taking them in wakes their set. */
+  async #hasStoredServers({ metadata: { namespace, name, uid } }: GameServerSet): Promise<boolean> {
+    const { items } = await this.context.store.list(GameServers, {
+      namespace,
+      labelSelector: `${Label.set}=${name}`,
+    });
+    const owned = items.filter((server) => controllerOf(server)?.uid === uid);
+    for (const server of owned) this.context.mirror(GameServers).absorb(server);
+    return owned.length > 0;
   }
 
   async #update(fleet: Fleet, set: GameServerSet, next: GameServerSet, role: string): Promise<void> {

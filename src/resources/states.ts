@@ -81,17 +81,17 @@ export function spareRoom(status: GameServerStatus, type: Priority["type"], key:
   return list && subtract(list.capacity, list.values.length);
 }
 
-/** So that two processes which allocate in one millisecond can still tell their stamps apart. */
-const FIRST_STAMP_NS = Math.floor(Math.random() * 900_000);
-const lastStamp = { epochMs: NaN, prefix: "", ns: 0 };
+/** It starts anywhere, so that two processes which allocate in one millisecond can still tell their stamps apart. */
+let stampSerial = Math.floor(Math.random() * 1_000_000);
+let lastStamped = { epochMs: NaN, text: "" };
 
-/** A value for `agones.dev/last-allocated`. No two from one process are equal, so watchers see every allocation. */
+/**
+ * A value for `agones.dev/last-allocated`. Its nanoseconds are a serial number, so that watchers see every
+ * allocation, even after the clock has gone back.
+ */
 export function allocationStamp(epochMs: number): string {
-  if (Math.floor(epochMs) === lastStamp.epochMs) lastStamp.ns = (lastStamp.ns + 1) % 1_000_000;
-  else {
-    lastStamp.epochMs = Math.floor(epochMs);
-    lastStamp.prefix = new Date(epochMs).toISOString().slice(0, -1);
-    lastStamp.ns = FIRST_STAMP_NS;
-  }
-  return `${lastStamp.prefix}${String(lastStamp.ns).padStart(6, "0")}Z`;
+  if (epochMs !== lastStamped.epochMs)
+    lastStamped = { epochMs, text: new Date(epochMs).toISOString().slice(0, -1) };
+  stampSerial = (stampSerial + 1) % 1_000_000;
+  return `${lastStamped.text}${String(stampSerial).padStart(6, "0")}Z`;
 }

@@ -3,6 +3,7 @@ import { Metrics } from "../../src/metrics/metrics.ts";
 import { ApiError } from "../../src/resources/api-error.ts";
 import { DEFAULT_GATES } from "../../src/resources/gates.ts";
 import { Events, Fleets, GameServers, GameServerSets, Pods } from "../../src/resources/kinds.ts";
+import { isInUse } from "../../src/resources/states.ts";
 import { serverSpec, World } from "../simulation/world.ts";
 
 const names = (servers) => servers.map(({ metadata }) => metadata.name).sort();
@@ -318,4 +319,27 @@ test("deleting a Fleet leaves another's counts in the metrics alone", async () =
   expect(text).toContain('agones_gameservers_total{type="Ready",fleet_name="kept",namespace="default"} 2');
   expect(text).toMatch(/agones_gameserver_state_duration_count\{type="Creating",fleet_name="kept".*\} 2/);
   expect(text).not.toContain('agones_fleets_replicas_count{name="gone"');
+});
+
+test("a leader whose cache lacks an old set's match does not delete that set", async () => {
+  const world = await World.start();
+  await world.fleet("arena", 1);
+  const { gameServerName } = await world.allocate("arena");
+  await world.setImage("arena", "v2");
+  await world.pass(3000);
+  world.leader.crash();
+  let isFirstListing = true;
+  world.sabotage.controllers = (store) => ({
+    ...store,
+    async list(kind, scope) {
+      const listing = await store.list(kind, scope);
+      if (kind !== GameServers || !isFirstListing) return listing;
+      isFirstListing = false;
+      return { resourceVersion: "1", items: [] };
+    },
+    watch: (kind, ...rest) => (kind === GameServers ? new Promise(() => {}) : store.watch(kind, ...rest)),
+  });
+  world.startLeader();
+  await world.pass(10_000);
+  expect(isInUse(world.server(gameServerName))).toBe(true);
 });
