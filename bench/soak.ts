@@ -15,7 +15,7 @@ import { openCluster } from "./targets/cluster.ts";
 import { Machine, openWithProcesses } from "./targets/machine.ts";
 
 const SERVERS = 6;
-/** Often enough for keys and Events to reach their bounds in the first ten minutes. */
+/** Often enough for keys and Events to reach their bounds in about a quarter of an hour. */
 const MATCH_GAP_MS = 100;
 const MATCHES_PER_SERVER = 30;
 const FLOOD_CONNECTIONS = 20;

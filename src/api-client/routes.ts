@@ -1,6 +1,6 @@
-import { ApiError } from "../resources/api-error.ts";
 import type { Kind } from "../resources/kinds.ts";
 import type { Ref } from "../resources/meta.ts";
+import { badRequest } from "../resources/refusals.ts";
 
 export interface Route {
   path: string;
@@ -12,7 +12,7 @@ export interface Route {
 const NOT_NAMES = new Set(["", ".", ".."]);
 
 function segment(what: string, text = ""): string {
-  if (NOT_NAMES.has(text)) throw new ApiError(400, "BadRequest", `"${text}" is not a valid ${what}`);
+  if (NOT_NAMES.has(text)) throw badRequest(`"${text}" is not a valid ${what}`);
   return encodeURIComponent(text);
 }
 

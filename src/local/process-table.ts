@@ -12,7 +12,7 @@ export interface ProcessEntry {
   group: number;
 }
 
-/** Zombies are left out: they have untilEnded, whether or not anybody collects them. */
+/** Zombies are left out: they have ended, whether or not anybody collects them. */
 export interface ProcessTable {
   bootId(): string;
   find(pid: number): ProcessEntry | undefined;

@@ -2,6 +2,7 @@ import { parseJson } from "../support/json.ts";
 import { messageOf } from "../support/log.ts";
 import { ApiError } from "./api-error.ts";
 import { readDocuments } from "./manifest.ts";
+import { badRequest } from "./refusals.ts";
 import { DEPTH_MAX } from "./yaml-values.ts";
 
 /** As on Kubernetes. Stop reading a body once it is past this. */
@@ -25,11 +26,7 @@ export function parseBody(body: Buffer | string, contentType?: string, bytesMax 
   try {
     return isJson ? fromJson(body.toString()) : fromYaml(body.toString(), bytesMax);
   } catch (error) {
-    throw new ApiError(
-      400,
-      "BadRequest",
-      `cannot read the body as ${isJson ? "JSON" : "YAML"}: ${messageOf(error)}`,
-    );
+    throw badRequest(`cannot read the body as ${isJson ? "JSON" : "YAML"}: ${messageOf(error)}`);
   }
 }
 

@@ -1,6 +1,7 @@
 // What the aggregated API and the single machine's have in common.
 import { stringify } from "yaml";
 import { ApiError } from "../resources/api-error.ts";
+import { badRequest } from "../resources/refusals.ts";
 import { stringifyJson } from "../support/json.ts";
 import { messageOf } from "../support/log.ts";
 import { RpcError } from "./status.ts";
@@ -32,6 +33,6 @@ export function encodeReply(accept: string | undefined, value: unknown, json?: s
 
 export function isDryRun(query: URLSearchParams): boolean {
   const given = query.get("dryRun");
-  if (given && given !== "All") throw new ApiError(400, "BadRequest", `dryRun must be All, not "${given}"`);
+  if (given && given !== "All") throw badRequest(`dryRun must be All, not "${given}"`);
   return given === "All";
 }

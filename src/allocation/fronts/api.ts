@@ -1,7 +1,7 @@
 // GameServerAllocation as a resource, for the aggregated API and the single machine's alike.
 import { admitAllocation } from "../../resources/allocation-rules.ts";
 import type { GameServerAllocation } from "../../resources/allocation.ts";
-import { ApiError } from "../../resources/api-error.ts";
+import { badRequest } from "../../resources/refusals.ts";
 import type { Settings } from "../../resources/settings.ts";
 import type { Call } from "../../rpc/call.ts";
 import { timestamp } from "../../support/clock.ts";
@@ -20,7 +20,7 @@ export interface ApiAllocation {
 /** The body of a 201 reply. */
 export async function answerAllocation(given: ApiAllocation, call: Call): Promise<GameServerAllocation> {
   const { allocate, settings, namespace, body, dryRun } = given;
-  if (!isRecord(body)) throw new ApiError(400, "BadRequest", "the body must be a GameServerAllocation");
+  if (!isRecord(body)) throw badRequest("the body must be a GameServerAllocation");
   const request = admitAllocation(body, namespace, settings);
   const status = dryRun ? refused("UnAllocated", "a dry run takes no server") : await allocate(request, call);
   const name = status.gameServerName || request.metadata.name;

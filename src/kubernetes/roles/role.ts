@@ -32,7 +32,10 @@ export class Role {
     return this.connection.namespace;
   }
 
-  /** With its own connections and write queue, so that no burst delays a Lease's renewal. Without a signal it lasts as long as the process. */
+  /**
+   * With its own connections and write queue, so that no burst delays a Lease's renewal.
+   * Without a signal it lasts as long as the process.
+   */
   newContext(signal = new AbortController().signal, storeOptions?: KubernetesStoreOptions): Context {
     const { settings, log } = this.options;
     return new Context({
